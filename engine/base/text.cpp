@@ -1,0 +1,87 @@
+#include "base/text.h"
+
+#include <QCryptographicHash>
+#include <QLocale>
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+
+namespace daybook {
+namespace {
+
+char lowerAscii(char c) {
+    return c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+}
+
+char upperAscii(char c) {
+    return c >= 'a' && c <= 'z' ? static_cast<char>(c - 'a' + 'A') : c;
+}
+
+} // namespace
+
+std::string toLower(std::string_view text) {
+    std::string result(text);
+    std::ranges::transform(result, result.begin(), lowerAscii);
+    return result;
+}
+
+std::string toUpper(std::string_view text) {
+    std::string result(text);
+    std::ranges::transform(result, result.begin(), upperAscii);
+    return result;
+}
+
+bool equalsIgnoringCase(std::string_view a, std::string_view b) {
+    return std::ranges::equal(a, b, {}, lowerAscii, lowerAscii);
+}
+
+std::string_view trim(std::string_view text) {
+    constexpr std::string_view blanks = " \t\r\n\f\v";
+    const std::size_t first = text.find_first_not_of(blanks);
+    if (first == std::string_view::npos)
+        return {};
+    return text.substr(first, text.find_last_not_of(blanks) - first + 1);
+}
+
+std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {
+    return join(split(text, from), to);
+}
+
+std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
+    std::vector<std::string_view> parts;
+    while (!separator.empty()) {
+        const std::size_t at = text.find(separator);
+        if (at == std::string_view::npos)
+            break;
+        parts.push_back(text.substr(0, at));
+        text.remove_prefix(at + separator.size());
+    }
+    parts.push_back(text);
+    return parts;
+}
+
+std::optional<std::int64_t> parseInteger(std::string_view text) {
+    std::int64_t value = 0;
+    const auto [end, error] = std::from_chars(text.data(), text.data() + text.size(), value);
+    if (error != std::errc() || end != text.data() + text.size())
+        return std::nullopt;
+    return value;
+}
+
+std::string counted(std::int64_t count, std::string_view noun, std::string_view plural) {
+    static const QLocale english(QLocale::English);
+    const std::string number = english.toString(static_cast<qlonglong>(count)).toStdString();
+    if (count == 1)
+        return fmt::format("{} {}", number, noun);
+    return plural.empty() ? fmt::format("{} {}s", number, noun) : fmt::format("{} {}", number, plural);
+}
+
+std::string digest(std::string_view text) {
+    return QCryptographicHash::hash(QByteArrayView(text), QCryptographicHash::Sha1)
+        .left(8)
+        .toHex()
+        .toStdString();
+}
+
+} // namespace daybook

@@ -1,0 +1,22 @@
+#pragma once
+
+#include "compile/manifest.h"
+
+namespace daybook {
+
+struct SeedColumn {
+    std::string sql; ///< The name, quoted or not as quote_columns says.
+    std::string name;
+    std::string type; ///< From column_types, else inferred as dbt does.
+};
+
+struct Seed {
+    std::vector<SeedColumn> columns;
+    std::int64_t rows = 0;
+    /// The rows as SQL, `(1, 'a'), (2, null)`, cut into pieces that each suit one INSERT on the warehouse.
+    std::vector<std::string> values;
+};
+
+Result<Seed> readSeed(const Manifest& manifest, NodeIndex node);
+
+} // namespace daybook

@@ -1,0 +1,93 @@
+#pragma once
+
+#include "base/result.h"
+
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <memory>
+#include <optional>
+#include <stop_token>
+#include <string>
+#include <vector>
+
+namespace daybook {
+
+enum class ValueKind { Text, Integer, Decimal, Boolean, Date, Timestamp };
+
+struct ResultColumn {
+    std::string name;
+    ValueKind kind = ValueKind::Text;
+    std::string typeName; ///< As the driver reports it, which may be too vague for DDL.
+};
+
+/// Values are fetched as text, so that no digit is lost. NULL is nullopt.
+using Row = std::vector<std::optional<std::string>>;
+
+struct QueryResult {
+    std::vector<ResultColumn> columns;
+    std::vector<Row> rows;
+    std::optional<std::int64_t> rowsAffected;
+    bool truncated = false; ///< There were more rows than asked for.
+};
+
+struct SqlError {
+    enum class Kind {
+        Other,
+        Transient,      ///< A deadlock or the like: the same transaction may succeed if tried again.
+        ConnectionLost, ///< The connection is of no further use.
+        Cancelled,      ///< The connection is of no further use.
+    };
+
+    Kind kind = Kind::Other;
+    std::string message; ///< The warehouse's own words, with secrets masked.
+    std::string sqlState;
+};
+
+inline std::string toText(const SqlError& error) {
+    return error.message;
+}
+
+using SqlResult = tl::expected<QueryResult, SqlError>;
+
+/// Replaces one partition of a table with that of another, outside SQL. Tables are `project.dataset.table`.
+struct PartitionCopy {
+    std::string source;
+    std::string destination;
+    std::string partition; ///< Such as 20240402.
+};
+
+inline constexpr std::size_t allRows = std::numeric_limits<std::size_t>::max();
+
+/// One session with a warehouse, in autocommit: transactions are sent as SQL. One thread uses it at a time.
+/// Closing it rolls back whatever is open.
+class Connection {
+public:
+    virtual ~Connection() = default;
+
+    /// Sends the text as it is written, and gives the result of its last statement. A stop request, before or
+    /// during the call, ends the statement on the server within a second.
+    virtual SqlResult execute(std::string_view sql, std::stop_token stop = {},
+                              std::size_t maxRows = allRows) = 0;
+
+    /// Only where Capabilities::partitions is CopyJobs. Repeating a call with the same key is safe.
+    virtual SqlResult copyPartitions(const std::vector<PartitionCopy>& copies, std::string_view key,
+                                     std::stop_token stop);
+
+    /// The bytes that a query would scan, where the warehouse bills by them and can tell without running it.
+    virtual Result<std::optional<std::int64_t>> estimateBytes(std::string_view sql, std::stop_token stop);
+};
+
+/// `execute`, for callers that only report an error.
+Result<QueryResult> query(Connection& connection, std::string_view sql, std::stop_token stop = {},
+                          std::size_t maxRows = allRows);
+
+/// What a session is for.
+enum class Access {
+    Read, ///< The warehouse refuses writes where it can, and a missing embedded warehouse is not created.
+    Write,
+};
+
+using Connector = std::function<Result<std::unique_ptr<Connection>>(Access, std::stop_token)>;
+
+} // namespace daybook

@@ -1,0 +1,160 @@
+#pragma once
+
+#include "batch/batch_set.h"
+#include "connection/connection.h"
+#include "dialect/relation.h"
+#include "dialect/table_options.h"
+#include "dialect/target.h"
+
+#include <span>
+
+namespace daybook {
+
+using Statements = std::vector<std::string>;
+
+/// How a warehouse can replace whole partitions.
+enum class PartitionSwap { None, NativeTables, CopyJobs };
+
+struct Capabilities {
+    bool transactions = true;        ///< Without them, `replaceRows` is one atomic statement.
+    bool transactionalDdl = true;    ///< Without it, DDL commits whatever is open.
+    bool stagesInTransaction = true; ///< `createStage` leaves an open transaction open.
+    bool sessionStages = true;       ///< A stage belongs to its session, and goes with it.
+    bool microbatchKeys = true;      ///< A microbatch model's unique_key counts.
+    bool grants = true;
+    bool scansCostMoney = false;
+    PartitionSwap partitions = PartitionSwap::None;
+    int maxWriters = 0; ///< Batches of one table at once; 0 for no limit.
+};
+
+/// Statements that change a table's rows together, and keep every other writer of it waiting.
+struct Transaction {
+    Statements begin;
+    Statements commit;
+    Statements rollback;
+};
+
+/// Statements that put the model's zone on a session, and take it off again.
+struct ZoneSwitch {
+    Statements enter;
+    Statements leave;
+};
+
+/// dbt's merge strategy. Predicates may name DBT_INTERNAL_DEST and DBT_INTERNAL_SOURCE.
+struct Merge {
+    Relation table;
+    Relation stage;
+    std::vector<std::string> columns;       ///< Quoted.
+    std::vector<std::string> updateColumns; ///< Quoted.
+    std::vector<std::string> keys;          ///< SQL, as the user wrote them.
+    std::vector<std::string> predicates;
+};
+
+enum class SeedType { Text, Integer, Number, Boolean, Date, Timestamp };
+
+/// What a warehouse's SQL and catalog are like. Immutable. Only the functions that take a connection talk to
+/// the warehouse, and none of those changes it. A statement's `select` may end in a comment, never in `;`.
+class Dialect {
+public:
+    virtual ~Dialect() = default;
+
+    virtual const Target& target() const = 0;
+    virtual Capabilities capabilities() const = 0;
+    /// The profile's database and schema, whichever of its keys name them.
+    virtual Relation home() const = 0;
+    /// The adapter names that `adapter.dispatch` tries before `default`, most specific first.
+    virtual std::vector<std::string> adapterNames() const = 0;
+    virtual Result<std::unique_ptr<Connection>> connect(Access access, std::stop_token stop) const = 0;
+
+    virtual std::string quote(std::string_view identifier) const = 0;
+    virtual std::string literal(std::string_view text) const = 0;
+    virtual std::string render(const Relation& relation) const = 0;
+    virtual std::size_t maxIdentifierBytes() const = 0;
+
+    /// The one test for "this row is in the window": input filters, deletes and counts all use it.
+    virtual std::string inWindow(const TimeColumn& column, const Window& window,
+                                 const TimeZone& zone) const = 0;
+    /// A cheap expression to group by, whose values Timeline::batchOfKey reads and that puts each row in the
+    /// batch that `inWindow` does. It may be finer than the grain. NULL for a NULL or unreadable time.
+    virtual std::string batchKey(const TimeColumn& column, const Timeline& timeline) const = 0;
+    /// An aggregate over all the columns that changes when any row does, whatever the rows' order.
+    virtual std::string checksum(std::span<const Column> columns) const = 0;
+    virtual ZoneSwitch switchZone(const TimeZone& zone) const = 0;
+
+    /// The identifiers in the relation's schema, as the catalog spells them; nullopt if there is no such
+    /// schema.
+    using SchemaListing = std::map<std::string, RelationKind, std::less<>>;
+    virtual Result<std::optional<SchemaListing>> listSchema(Connection& connection, const Relation& relation,
+                                                            std::stop_token stop) const = 0;
+    /// The relation's identifier as the catalog would spell it.
+    virtual std::string catalogName(const Relation& relation) const = 0;
+    /// Empty if there is no such relation.
+    virtual Result<std::vector<Column>> columns(Connection& connection, const Relation& relation,
+                                                std::stop_token stop) const = 0;
+    /// The columns that a query would give, without computing its rows. Needs a session with Access::Write,
+    /// as it may make and drop a temporary table.
+    virtual Result<std::vector<Column>> describe(Connection& connection, std::string_view select,
+                                                 std::stop_token stop) const = 0;
+    /// Whether `select`, a filter on one relation, would read all of it for want of an index.
+    virtual Result<bool> readsWhole(Connection& connection, std::string_view select,
+                                    std::stop_token stop) const = 0;
+
+    /// Safe when another session does the same at once.
+    virtual Statements createSchema(const Relation& relation) const = 0;
+    virtual std::string createView(const Relation& view, std::string_view select) const = 0;
+    virtual Statements createTable(const Relation& table, std::string_view select,
+                                   const TableOptions& options) const = 0;
+    /// An empty table with the stage's columns, unless it exists.
+    virtual Statements createTableLike(const Relation& table, const Relation& stage,
+                                       std::span<const Column> columns,
+                                       const TableOptions& options) const = 0;
+    /// Does nothing where the table has such an index, whatever its name.
+    virtual Statements createIndex(const Relation& table, const Index& index) const = 0;
+    /// The index that is cheapest to keep and finds a range of the column, where the warehouse has indexes.
+    virtual std::optional<Index> rangeIndex(const std::string& column) const = 0;
+    /// Does nothing where the relation is absent.
+    virtual std::string drop(const Relation& relation, RelationKind kind) const = 0;
+    virtual std::string addColumn(const Relation& table, const Column& column) const = 0;
+    virtual std::string dropColumn(const Relation& table, const Column& column) const = 0;
+    virtual Statements retypeColumn(const Relation& table, const Column& column) const = 0;
+    /// Makes the grantees of each named privilege exactly those given.
+    virtual Result<Statements> applyGrants(Connection& connection, const Relation& relation,
+                                           RelationKind kind, const Grants& grants,
+                                           std::stop_token stop) const = 0;
+
+    /// Where the rows bound for `table` wait to be checked. `name` must be unique among the session's stages,
+    /// and among all runs' where stages outlive sessions.
+    virtual Relation stageRelation(const Relation& table, const std::string& name) const = 0;
+    virtual Statements createStage(const Relation& stage, std::string_view select,
+                                   const TableOptions& options) const = 0;
+    /// Never drops a permanent table of the same name.
+    virtual std::string dropStage(const Relation& stage) const = 0;
+
+    /// The lock is on the name, so the table need not exist yet.
+    virtual Transaction transaction(const Relation& table) const = 0;
+    /// Deletes the table's rows that match `where`, then inserts all the stage's. Columns are quoted.
+    /// `where` is given the prefix, empty or ending in a dot, by which to name the table's columns.
+    virtual Statements replaceRows(const Relation& table, const Relation& stage,
+                                   std::span<const std::string> columns,
+                                   const std::function<std::string(std::string_view)>& where) const = 0;
+    /// Deletes the table's rows whose keys are in the stage and that match the predicates.
+    virtual std::string deleteKeys(const Merge& merge) const = 0;
+    virtual Statements merge(const Merge& merge) const = 0;
+
+    /// Puts `built` in the place of `live`, which is of the kind given if it exists. Readers see the old or
+    /// the new, and the grants and views on `live` survive. A view that cannot, as it reads a column that is
+    /// gone, fails the swap unless it is among those `rebuiltLater`. Runs inside `transaction(live)`.
+    virtual Statements swapTable(const Relation& live, std::optional<RelationKind> liveKind,
+                                 const Relation& built, std::span<const Relation> rebuiltLater) const = 0;
+    /// Likewise, for a view that is yet to be made.
+    virtual Statements replaceView(const Relation& live, std::optional<RelationKind> liveKind,
+                                   std::string_view select, std::span<const Relation> rebuiltLater) const = 0;
+
+    virtual std::string seedType(SeedType type) const = 0;
+};
+
+/// A type that Daybook cannot reach still gets a dialect that compiles; its `connect` says so by name.
+/// Registers the target's secrets.
+Result<std::shared_ptr<const Dialect>> makeDialect(const Target& target);
+
+} // namespace daybook
