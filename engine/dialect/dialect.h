@@ -50,6 +50,13 @@ struct Merge {
     std::vector<std::string> predicates;
 };
 
+/// What metadata says of one partition.
+struct PartitionRows {
+    std::optional<Batch> batch; ///< Nullopt for rows with a NULL time, or not yet in a partition.
+    std::int64_t rows = 0;
+    std::string modified; ///< Changes whenever the partition is written.
+};
+
 enum class SeedType { Text, Integer, Number, Boolean, Date, Timestamp };
 
 /// What a warehouse's SQL and catalog are like. Immutable. Only the functions that take a connection talk to
@@ -86,6 +93,9 @@ public:
     using SchemaListing = std::map<std::string, RelationKind, std::less<>>;
     virtual Result<std::optional<SchemaListing>> listSchema(Connection& connection, const Relation& relation,
                                                             std::stop_token stop) const = 0;
+    /// The schemas of the target's database that hold users' tables, in order.
+    virtual Result<std::vector<std::string>> listSchemas(Connection& connection,
+                                                         std::stop_token stop) const = 0;
     /// The relation's identifier as the catalog would spell it.
     virtual std::string catalogName(const Relation& relation) const = 0;
     /// Empty if there is no such relation.
@@ -98,6 +108,12 @@ public:
     /// Whether `select`, a filter on one relation, would read all of it for want of an index.
     virtual Result<bool> readsWhole(Connection& connection, std::string_view select,
                                     std::stop_token stop) const = 0;
+
+    /// Row counts from metadata, without a scan. Nullopt unless the warehouse keeps them, and the table is
+    /// partitioned by `column` so that no partition spans two of the timeline's batches.
+    virtual Result<std::optional<std::vector<PartitionRows>>>
+    partitionRows(Connection& connection, const Relation& table, const std::string& column,
+                  const Timeline& timeline, std::stop_token stop) const = 0;
 
     /// Safe when another session does the same at once.
     virtual Statements createSchema(const Relation& relation) const = 0;
