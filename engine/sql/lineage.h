@@ -1,6 +1,7 @@
 #pragma once
 
 #include "batch/timeline.h"
+#include "sql/flavour.h"
 
 #include <vector>
 
@@ -22,8 +23,6 @@ struct WholeInput {
     std::string name;
     std::vector<std::string> columns; ///< Empty if not known.
 };
-
-enum class Flavour { Postgres, Sqlite, MySql, Snowflake, BigQuery };
 
 struct BatchQuery {
     std::string select;
