@@ -39,3 +39,5 @@ foreach(folder IN LISTS integration_suites)
     add_suite(${folder} workspace)
     add_dependencies(${name}_test daybook-cli)
 endforeach()
+
+add_subdirectory(ui)

@@ -1,0 +1,18 @@
+daybook_precompiled(ui_test_pch HEADERS <QtWidgets> <QTest> USES Qt6::Widgets Qt6::Test)
+
+add_library(ui_support STATIC)
+daybook_sources(ui_support FOLDERS support PRECOMPILED ui_test_pch)
+target_link_libraries(ui_support PUBLIC ui support Qt6::Test)
+
+# One Qt Test program a file: editor_test.cpp becomes ui_editor_test.
+file(GLOB programs CONFIGURE_DEPENDS *_test.cpp)
+foreach(program IN LISTS programs)
+    cmake_path(GET program STEM name)
+    add_executable(ui_${name} ${program})
+    set_target_properties(ui_${name} PROPERTIES AUTOMOC ON UNITY_BUILD OFF)
+    target_link_libraries(ui_${name} PRIVATE ui_support)
+    target_precompile_headers(ui_${name} REUSE_FROM ui_test_pch)
+    string(REGEX REPLACE "_test$" "" suite ui_${name})
+    add_test(NAME ${suite} COMMAND ui_${name})
+    set_tests_properties(${suite} PROPERTIES LABELS ui)
+endforeach()

@@ -1,0 +1,98 @@
+#pragma once
+
+#include "ui/bridge/strings.h"
+#include "ui/bridge/worker.h"
+#include "workspace/workspace.h"
+
+#include <functional>
+
+namespace daybook {
+
+enum class Panel { Calendar, Overview, Lineage, Runs, Problems, Search, Compiled, Plan, Rows, Config };
+
+/// What the parts of the window share: the open project, and where in it the user is. Parts talk to this and
+/// to the engine, and seldom to each other. It belongs to the window's thread.
+class Bridge : public QObject {
+    Q_OBJECT
+public:
+    using QObject::QObject;
+
+    /// Loads the project in the background.
+    void open(LoadOptions options, std::optional<Instant> fixedNow = {});
+    void close();
+    bool isOpen() const { return !m_options.projectDir.empty(); }
+    bool loading() const { return m_loader.busy(); }
+    const LoadOptions& options() const { return m_options; }
+    std::optional<Instant> fixedNow() const { return m_fixedNow; }
+
+    /// The last that loaded, unsaved text included; null before that. Copy it into a worker.
+    const Workspace* workspace() const { return m_workspace ? &*m_workspace : nullptr; }
+    /// Why the latest load failed, if it did.
+    const std::optional<Diagnostic>& loadError() const { return m_loadError; }
+
+    /// Each of these loads the project again.
+    void reload();
+    void setTarget(const std::string& name, std::map<std::string, std::string> targetKeys = {});
+    void setVars(const std::string& yaml);
+    /// Files are relative to the project.
+    void setBuffer(const std::string& file, std::string text);
+    void dropBuffer(const std::string& file);
+
+    /// Anything that writes to the warehouse starts here. Offers to save unsaved files, and then calls `next`
+    /// with the project as it is on disk. It is not called if the user declines or the project fails to load.
+    void whenSaved(QObject* context, std::function<void(const Workspace&)> next);
+    /// How `whenSaved` offers: true once nothing is left unsaved.
+    void setSavePrompt(std::function<bool()> prompt) { m_savePrompt = std::move(prompt); }
+
+    /// A node's id, or empty.
+    const std::string& currentModel() const { return m_currentModel; }
+    std::optional<NodeIndex> currentIndex() const;
+    const Node* currentNode() const;
+    /// Clears the chosen batch.
+    void setCurrentModel(const std::string& id);
+
+    /// The batch to preview, on the current model's timeline.
+    std::optional<Batch> chosenBatch() const { return m_chosenBatch; }
+    void setChosenBatch(std::optional<Batch> batch);
+
+    void requestFile(const std::string& file, Span span = {}) { emit fileRequested(file, span); }
+    /// Makes the node current and opens its file.
+    void requestModel(const std::string& id);
+    void requestPanel(Panel panel) { emit panelRequested(panel); }
+    /// A passing word for the status bar.
+    void announce(const QString& message) { emit announced(message); }
+    /// To be called when a run has ended, or when the catalog has learnt something.
+    void noteWarehouseChanged() { emit warehouseChanged(); }
+
+signals:
+    /// A load has ended, well or badly, or the project was closed. It follows every keystroke, so it must not
+    /// lead to a query.
+    void workspaceChanged();
+    /// Follows `workspaceChanged` where more than unsaved text has changed: the project, the target, the vars
+    /// or files on disk.
+    void projectChanged();
+    void warehouseChanged();
+    void currentModelChanged();
+    void chosenBatchChanged();
+    void fileRequested(const std::string& file, daybook::Span span);
+    void panelRequested(daybook::Panel panel);
+    void announced(const QString& message);
+
+private:
+    void load();
+    void finishLoad(Result<Workspace> loaded);
+    void dropWorkspace();
+
+    LoadOptions m_options;
+    std::optional<Instant> m_fixedNow;
+    std::optional<Workspace> m_workspace;
+    std::optional<Diagnostic> m_loadError;
+    bool m_projectChanged = false;
+    std::vector<std::function<void(const Workspace&)>> m_waiting;
+    std::function<bool()> m_savePrompt;
+    std::string m_currentModel;
+    std::optional<Batch> m_chosenBatch;
+    Worker m_loader;
+};
+
+} // namespace daybook

@@ -1,0 +1,111 @@
+#include "ui/theme/controls.h"
+
+#include <QStyle>
+#include <QStyledItemDelegate>
+
+namespace daybook {
+
+void setRole(QWidget* widget, const char* role) {
+    widget->setProperty("role", QString(role));
+    widget->setAttribute(Qt::WA_StyledBackground);
+    if (widget->testAttribute(Qt::WA_WState_Polished)) {
+        widget->style()->unpolish(widget);
+        widget->style()->polish(widget);
+    }
+}
+
+QLabel* makeLabel(const QString& text, theme::Font font) {
+    auto* label = new QLabel;
+    label->setTextFormat(Qt::PlainText);
+    label->setText(text);
+    label->setFont(theme::font(font));
+    if (font == theme::Font::Caption || font == theme::Font::Section)
+        setRole(label, "muted");
+    return label;
+}
+
+QLabel* makeParagraph(const QString& text) {
+    QLabel* label = makeLabel(text);
+    setRole(label, "muted");
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+QPushButton* makeButton(const QString& text, const char* role, const QString& icon) {
+    auto* button = new QPushButton(text);
+    const bool primary = qstrcmp(role, "primary") == 0;
+    setRole(button, role);
+    button->setAutoDefault(false);
+    button->setFocusPolicy(Qt::TabFocus);
+    if (!icon.isEmpty())
+        button->setIcon(primary ? theme::iconOnAccent(icon) : theme::icon(icon));
+    if (qstrcmp(role, "link") == 0)
+        button->setCursor(Qt::PointingHandCursor);
+    return button;
+}
+
+QToolButton* makeIconButton(const QString& icon, const QString& tip) {
+    auto* button = new QToolButton;
+    button->setIcon(theme::icon(icon));
+    button->setIconSize({16, 16});
+    button->setFixedSize(26, 26);
+    button->setToolTip(tip);
+    button->setAccessibleName(tip);
+    return button;
+}
+
+QLineEdit* makeSearchField(const QString& placeholder) {
+    auto* field = new QLineEdit;
+    field->setPlaceholderText(placeholder);
+    field->setAccessibleName(placeholder);
+    field->addAction(theme::icon("search"), QLineEdit::LeadingPosition);
+    return field;
+}
+
+QComboBox* makeComboBox() {
+    auto* box = new QComboBox;
+    // The default delegate draws as a menu does, and ignores the style sheet.
+    box->setItemDelegate(new QStyledItemDelegate(box));
+    box->setFocusPolicy(Qt::StrongFocus);
+    box->setMaxVisibleItems(14);
+    return box;
+}
+
+QWidget* makeRule(Qt::Orientation orientation) {
+    auto* rule = new QWidget;
+    setRole(rule, "rule");
+    if (orientation == Qt::Horizontal)
+        rule->setFixedHeight(1);
+    else
+        rule->setFixedWidth(1);
+    return rule;
+}
+
+QVBoxLayout* flushColumn(QWidget* widget) {
+    auto* column = new QVBoxLayout(widget);
+    column->setContentsMargins({});
+    column->setSpacing(0);
+    return column;
+}
+
+QHBoxLayout* addBar(QBoxLayout* column) {
+    auto* bar = new QWidget;
+    setRole(bar, "bar");
+    bar->setFixedHeight(theme::barHeight);
+    column->addWidget(bar);
+    auto* row = new QHBoxLayout(bar);
+    row->setContentsMargins(theme::gap, 0, theme::gap, 1);
+    row->setSpacing(theme::gap / 2);
+    return row;
+}
+
+QString plainTip(const QString& text) {
+    return text.isEmpty() ? text : "<p style='white-space:pre-wrap'>" + text.toHtmlEscaped() + "</p>";
+}
+
+QString plainCaption(QString text) {
+    return text.replace('&', "&&");
+}
+
+} // namespace daybook
