@@ -28,7 +28,7 @@ engine_library(dialect USES batch connection sql)
 
 engine_library(compile USES project dialect plan PRIVATE nlohmann_json::nlohmann_json)
 
-engine_library(plan USES batch)
+engine_library(plan USES batch connection)
 
 engine_library(coverage USES dialect plan)
 

@@ -99,7 +99,7 @@ std::string Timeline::id(Batch batch) const {
     std::string text = timeText(wallStart(*this, batch));
     if (grain != Grain::Hour)
         return text.substr(0, grain == Grain::Month ? 7 : 4);
-    text.resize(13);
+    text.resize(text.ends_with(":00:00") ? 13 : 16); // Lord Howe's clocks change by half an hour
     text[10] = 'T';
     if (!zone.isUtc() && isRepeatedHour(*this, batch))
         text += offsetText(zone.offsetAt(batchStart(*this, batch)));
@@ -120,13 +120,16 @@ Result<BatchRange> Timeline::parseId(std::string_view text) const {
     if (!time || written < grain)
         return fail(fmt::format("'{}' is not the id of a batch of one {}", text, grainName(grain)),
                     fmt::format("Write it like {}.", example));
-    if (written == Grain::Hour && !time->offset && isRepeatedHour(own, batch))
+    if (written != Grain::Hour)
+        return covering(own.window(batch));
+    for (const Batch near : {batch, batch + 1})
+        if (id(near) == text)
+            return BatchRange{near, near};
+    if (!time->offset && isRepeatedHour(own, batch))
         return fail(fmt::format("the hour {} happens twice in {}", text, zone.name()),
-                    fmt::format("Write {} or {}.", own.id(batch), own.id(batch + 1)));
-    if (written == Grain::Hour && !time->offset && wallStart(own, batch) != time->wall)
-        return fail(fmt::format("no hour begins at {} in {}", text, zone.name()),
-                    fmt::format("The nearest is {}.", own.id(batch)));
-    return covering(own.window(batch));
+                    fmt::format("Write {} or {}.", id(batch), id(batch + 1)));
+    return fail(fmt::format("'{}' is not the id of an hour in {}", text, zone.name()),
+                fmt::format("The nearest is {}.", id(batch)));
 }
 
 std::optional<Batch> Timeline::batchOfKey(std::string_view key) const {

@@ -64,6 +64,8 @@ struct Attempt {
     /// Rows taken from other batches, by batch, because their keys are now in this one or its step.
     std::map<Batch, std::int64_t> keysMoved;
     std::optional<Tally> inputs; ///< What the inputs held just before, if they were counted.
+    /// In a rebuild, a checksum of all that the batch read, by which a resumed one sees what has changed.
+    std::string contentDigest;
     std::string message;
 };
 
@@ -90,13 +92,20 @@ struct JobFinished {
     Instant at;
 };
 
+/// A template called log() or print().
+struct Logged {
+    std::string node;
+    std::string message;
+    Instant at;
+};
+
 struct RunFinished {
     Outcome outcome = Outcome::Succeeded;
     Instant at;
 };
 
 using RunEvent = std::variant<RunStarted, JobStarted, StepStarted, StatementFinished, StepFinished,
-                              JobFinished, RunFinished>;
+                              JobFinished, Logged, RunFinished>;
 
 /// Called on the run's threads, one call at a time.
 using RunListener = std::function<void(const RunEvent&)>;

@@ -1,30 +1,22 @@
 #pragma once
 
-#include "batch/batch_set.h"
+#include "plan/outcome.h"
+#include "plan/step.h"
 #include "plan/tally.h"
 
-#include <string>
-#include <vector>
-
 namespace daybook {
-
-enum class Purpose { Prepare, Hook, Stage, Check, Begin, Write, Commit, Cleanup };
-
-struct Statement {
-    std::string sql; ///< Final: it is sent as it stands. Mask secrets before showing it.
-    Purpose purpose = Purpose::Write;
-};
-
-/// Work that lands whole or not at all, on one connection.
-struct Step {
-    BatchSet batches; ///< Empty for a node that has none.
-    std::vector<Statement> statements;
-};
 
 /// Something that the user should know before the run, such as where the result will differ from dbt's.
 struct Note {
     std::string text;
     bool warning = false;
+};
+
+/// Where a job's SQL came from, to lead from the warehouse's error to a line.
+struct Origin {
+    std::string file;
+    std::string sql;
+    std::vector<int> sourceLines;
 };
 
 /// What a run does for one node.
@@ -43,10 +35,48 @@ struct Job {
     std::optional<std::int64_t> rowsToReplace;
     std::optional<std::int64_t> estimatedBytes;
     std::string sqlDigest; ///< Of the model's SQL, whatever its comments, white space and window.
+
+    Origin origin;
+    std::optional<Tallies> inputs;
+    std::map<Batch, std::string> contentDigests;
+    std::string rebuildTable;
+    bool fromScratch = false;
+    int maxWriters = 0; ///< Steps at once; 0 for no limit.
+    /// Batches that wait for consent before any work is done. The job then has no steps.
+    BatchSet held;
+    std::string heldReason;
+};
+
+/// What a job's failures keep from those that depend on it.
+struct Blocked {
+    bool all = false;
+    std::vector<Window> windows;
+};
+
+struct JobResult {
+    Outcome outcome = Outcome::Running;
+    std::string message;
+    Duration took{};
+};
+
+/// How a job stands among the others.
+struct Schedule {
+    struct Dependency {
+        std::size_t job = 0;
+        /// Each batch needs only that job's batches that overlap it, and a view passes the same on.
+        bool byBatch = false;
+    };
+
+    std::vector<Dependency> after;
+    bool always = false; ///< It runs whatever became of those before it.
+    /// Plans a deferred job, less the batches that are skipped. The results are those of all jobs so far.
+    std::function<Job(const Session&, const Blocked&, const std::function<std::vector<JobResult>()>& results)>
+        plan;
 };
 
 struct Plan {
-    std::vector<Job> jobs; ///< Each after those that it depends on.
+    std::vector<Job> jobs;           ///< Each after those that it depends on.
+    std::vector<Schedule> schedules; ///< One for each job.
     Instant now;
     int threads = 1;
 };

@@ -1,0 +1,29 @@
+#pragma once
+
+#include "run/checks.h"
+#include "run/worker.h"
+
+namespace daybook {
+
+/// How one try at a step went.
+struct StepAttempt {
+    StepNumber number = 0;
+    Outcome outcome = Outcome::Succeeded;
+    std::string message;
+    std::optional<Diagnostic> error; ///< Where the rest of the step could not be planned.
+    bool landed = false;
+    bool worthRetrying = false;
+    bool hookFailed = false;
+    bool sqlFailed = false;
+    BatchSet batches; ///< As they stood at the end: planning the rest may find them.
+    std::vector<BatchSet> parts;
+    std::map<Batch, std::string> held;
+    Evidence evidence;
+};
+
+/// Sends the step's statements and judges its checks. Whatever happens, no transaction is left open.
+/// `awaitTurn` is called before the transaction begins.
+StepAttempt attemptStep(Worker& worker, const Job& job, const Step& step,
+                        const std::function<void()>& awaitTurn);
+
+} // namespace daybook

@@ -1,0 +1,130 @@
+#include "run/step_runner.h"
+
+#include "run/step_attempt.h"
+
+#include <algorithm>
+#include <array>
+
+namespace daybook {
+namespace {
+
+template <class Value>
+Value valueAt(const std::map<Batch, Value>& values, Batch batch) {
+    const auto found = values.find(batch);
+    return found == values.end() ? Value() : found->second;
+}
+
+Attempt landedAttempt(const Job& job, const Evidence& evidence, Batch batch) {
+    Attempt attempt{.batch = batch,
+                    .deleted = valueAt(evidence.table, batch),
+                    .inserted =
+                        evidence.staged ? valueAt(*evidence.staged, batch) : evidence.rows.value_or(0),
+                    .contentDigest = valueAt(job.contentDigests, batch)};
+    if (job.inputs)
+        attempt.inputs = valueAt(*job.inputs, batch);
+    return attempt;
+}
+
+std::vector<Attempt> settle(const Job& job, const StepAttempt& tried) {
+    std::vector<Attempt> attempts;
+    const bool succeeded = tried.landed || isSuccess(tried.outcome);
+    for (const auto& [batch, reason] : tried.held)
+        attempts.push_back({.batch = batch, .outcome = Outcome::Held, .message = reason});
+    for (const Batch batch : tried.batches.batches()) {
+        if (succeeded)
+            attempts.push_back(landedAttempt(job, tried.evidence, batch));
+        else if (!tried.held.contains(batch))
+            attempts.push_back({.batch = batch, .outcome = tried.outcome, .message = tried.message});
+    }
+    if (succeeded && !attempts.empty())
+        attempts.front().keysMoved = tried.evidence.movedKeys;
+    return attempts;
+}
+
+Progress conclude(Reporter& reporter, const Job& job, const StepAttempt& tried) {
+    const std::vector<Attempt> attempts = settle(job, tried);
+    Progress progress{.outcome = tried.outcome,
+                      .message = tried.message,
+                      .error = tried.error,
+                      .anySuccess = tried.landed || isSuccess(tried.outcome),
+                      .hookFailed = tried.hookFailed,
+                      .unreachable = tried.worthRetrying && tried.error};
+    if (progress.anySuccess)
+        progress.landed = tried.batches;
+    if (attempts.empty() && (progress.anySuccess || job.kind == "test"))
+        progress.rows = tried.evidence.rows;
+    for (const Attempt& attempt : attempts)
+        progress.rows = progress.rows.value_or(0) + attempt.inserted;
+    reporter.report(
+        StepFinished{tried.number, job.node, tried.outcome, tried.message, attempts, systemNow()});
+    return progress;
+}
+
+void abandon(Reporter& reporter, const Job& job, const StepAttempt& tried, std::string_view sequel) {
+    const std::string message = tried.message.empty() ? "its batches cannot land together" : tried.message;
+    reporter.report(StepFinished{
+        tried.number, job.node, tried.outcome, message + "\n" + std::string(sequel), {}, systemNow()});
+}
+
+Progress runParts(Worker& worker, const Job& job, const Step& whole, const std::vector<BatchSet>& parts,
+                  const std::function<void()>& awaitTurn) {
+    Progress progress;
+    for (const BatchSet& part : parts) {
+        const bool blocked =
+            progress.unreachable || (whole.needs == Step::Needs::AllSuccess && !isSuccess(progress.outcome));
+        if (worker.stop().stop_requested())
+            progress.add(passOver(worker.reporter(), job, part, Outcome::Cancelled, "stopped"));
+        else if (blocked)
+            progress.add(passOver(worker.reporter(), job, part, Outcome::Skipped, "an earlier batch failed"));
+        else if (const Result<Step> step = whole.narrow(part))
+            progress.add(runStep(worker, job, *step, awaitTurn));
+        else
+            progress.add(passOver(worker.reporter(), job, part, Outcome::Failed, toText(step.error())));
+    }
+    return progress;
+}
+
+} // namespace
+
+void Progress::add(const Progress& other) {
+    if (worse(outcome, other.outcome) != outcome) {
+        outcome = other.outcome;
+        message = other.message;
+        error = other.error;
+    }
+    landed.add(other.landed);
+    anySuccess = anySuccess || other.anySuccess;
+    hookFailed = hookFailed || other.hookFailed;
+    unreachable = unreachable || other.unreachable;
+    if (other.rows)
+        rows = rows.value_or(0) + *other.rows;
+}
+
+Progress runStep(Worker& worker, const Job& job, const Step& step, const std::function<void()>& awaitTurn) {
+    StepAttempt tried = attemptStep(worker, job, step, awaitTurn);
+    for (int retry = 1; tried.worthRetrying && worker.backOff(retry); ++retry) {
+        abandon(worker.reporter(), job, tried, "Trying again.");
+        tried = attemptStep(worker, job, step, awaitTurn);
+    }
+    if (tried.sqlFailed && !tried.landed && step.narrow && step.batches.size() > 1)
+        tried.parts = halves(step.batches);
+    if (tried.parts.empty())
+        return conclude(worker.reporter(), job, tried);
+    abandon(worker.reporter(), job, tried, "Trying its batches apart.");
+    return runParts(worker, job, step, tried.parts, awaitTurn);
+}
+
+Progress passOver(Reporter& reporter, const Job& job, const BatchSet& batches, Outcome outcome,
+                  const std::string& message) {
+    const StepAttempt untried{.outcome = outcome, .message = message, .batches = batches};
+    return batches.empty() ? Progress{.outcome = outcome, .message = message}
+                           : conclude(reporter, job, untried);
+}
+
+Outcome worse(Outcome a, Outcome b) {
+    constexpr std::array order{Outcome::Succeeded, Outcome::Warned, Outcome::Skipped, Outcome::Held,
+                               Outcome::Cancelled, Outcome::Failed, Outcome::Unknown};
+    return std::ranges::find(order, a) < std::ranges::find(order, b) ? b : a;
+}
+
+} // namespace daybook

@@ -1,0 +1,32 @@
+#pragma once
+
+#include "run/worker.h"
+
+namespace daybook {
+
+/// What became of some of a job's steps.
+struct Progress {
+    Outcome outcome = Outcome::Succeeded; ///< The worst.
+    std::string message;                  ///< Of the first step to fare so.
+    std::optional<Diagnostic> error;
+    BatchSet landed;
+    bool anySuccess = false;
+    bool hookFailed = false;
+    bool unreachable = false; ///< The warehouse stayed away through every retry.
+    std::optional<std::int64_t> rows;
+
+    void add(const Progress& other);
+};
+
+/// Carries a step through: again after a transient error, and in parts where only some of its batches are
+/// bad. Every batch of the step is reported once.
+Progress runStep(Worker& worker, const Job& job, const Step& step, const std::function<void()>& awaitTurn);
+
+/// Reports batches that end without being tried.
+Progress passOver(Reporter& reporter, const Job& job, const BatchSet& batches, Outcome outcome,
+                  const std::string& message);
+
+/// The outcome that speaks for both.
+Outcome worse(Outcome a, Outcome b);
+
+} // namespace daybook

@@ -1,0 +1,78 @@
+#include "run/worker.h"
+
+#include "base/secrets.h"
+
+#include <array>
+#include <condition_variable>
+
+namespace daybook {
+
+void Reporter::report(const RunEvent& event) {
+    const std::lock_guard lock(m_mutex);
+    m_listener(event);
+}
+
+Worker::Worker(int thread, const Connector& connector, Reporter& reporter, std::stop_token stop)
+    : m_thread(thread), m_connector(connector), m_reporter(reporter), m_stop(std::move(stop)) {}
+
+Result<Connection*> Worker::connection() {
+    if (!m_connection) {
+        TRY_ASSIGN(m_connection, m_connector(Access::Write, m_stop));
+    }
+    return m_connection.get();
+}
+
+StepNumber Worker::startStep(const Job& job, const BatchSet& batches) {
+    const StepNumber step = m_reporter.nextStep();
+    m_reporter.report(StepStarted{
+        .step = step, .node = job.node, .batches = batches, .thread = m_thread, .at = systemNow()});
+    return step;
+}
+
+SqlResult Worker::send(StepNumber step, const Statement& statement) {
+    const bool stoppable = statement.purpose != Purpose::Commit && statement.purpose != Purpose::Cleanup;
+    if (stoppable && m_stop.stop_requested())
+        return tl::unexpected(SqlError{.kind = SqlError::Kind::Cancelled, .message = "stopped"});
+    const Instant started = systemNow();
+    SqlResult result = m_connection->execute(statement.sql, stoppable ? m_stop : std::stop_token());
+    log(step, statement.sql, statement.purpose, result, systemNow() - started);
+    return result;
+}
+
+Session Worker::session(Connection& connection, const Job& job, std::function<StepNumber()> step) {
+    return {.connection = &connection,
+            .access = Access::Write,
+            .stop = m_stop,
+            .onStatement =
+                [this, step = std::move(step)](std::string_view sql, const SqlResult& result, Duration took) {
+                    log(step(), sql, Purpose::Prepare, result, took);
+                },
+            .onLog =
+                [this, node = job.node](std::string_view message) {
+                    m_reporter.report(Logged{node, maskSecrets(std::string(message)), systemNow()});
+                }};
+}
+
+bool Worker::backOff(int retry) const {
+    using namespace std::chrono_literals;
+    constexpr std::array waits{100ms, 500ms, 2000ms};
+    if (std::cmp_greater(retry, waits.size()))
+        return false;
+    std::mutex mutex;
+    std::unique_lock lock(mutex);
+    std::condition_variable_any().wait_for(lock, m_stop, waits[retry - 1], [] { return false; });
+    return !m_stop.stop_requested();
+}
+
+void Worker::log(StepNumber step, std::string_view sql, Purpose purpose, const SqlResult& result,
+                 Duration took) {
+    m_reporter.report(StatementFinished{.step = step,
+                                        .sql = maskSecrets(std::string(sql)),
+                                        .purpose = purpose,
+                                        .started = systemNow() - took,
+                                        .took = took,
+                                        .rows = result ? result->rowsAffected : std::nullopt,
+                                        .error = result ? "" : maskSecrets(result.error().message)});
+}
+
+} // namespace daybook
