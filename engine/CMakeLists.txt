@@ -26,7 +26,7 @@ engine_library(connection USES base
 
 engine_library(dialect USES batch connection sql)
 
-engine_library(compile USES project dialect plan PRIVATE nlohmann_json::nlohmann_json)
+engine_library(compile USES project dialect plan sql)
 
 engine_library(plan USES batch connection)
 

@@ -78,6 +78,9 @@ Result<Compiled> compileNode(const Manifest& manifest, NodeIndex node, const Com
 Result<Compiled> renderTemplate(const Manifest& manifest, NodeIndex node, std::string_view text,
                                 const CompileRequest& request);
 
+/// The node's config as it is under the request's vars and clock, from which `partitions` is often made.
+Result<Config> configUnder(const Manifest& manifest, NodeIndex node, const CompileRequest& request);
+
 /// Where `dbt compile` writes the node, relative to the target path; given a batch's id, that batch's file.
 std::filesystem::path compiledPath(const Manifest& manifest, NodeIndex node, std::string_view batchId = {});
 

@@ -1,28 +1,13 @@
 #pragma once
 
-#include "compile/config.h"
+#include "compile/node.h"
 #include "dialect/dialect.h"
+#include "project/profile.h"
 
 namespace daybook {
 
-enum class NodeKind { Model, Source, Seed, Test, Snapshot, Analysis, UnitTest, Operation, Exposure };
-
 /// A node's place in its manifest.
 using NodeIndex = std::size_t;
-
-struct Node {
-    NodeKind kind = NodeKind::Model;
-    std::string id;   ///< dbt's unique id: `model.shop.sales`.
-    std::string name; ///< For a source, `source.table`.
-    std::string package;
-    std::string file;     ///< Relative to the project.
-    std::string yamlFile; ///< The file that has its properties, if one does.
-    std::string description;
-    Relation relation;
-    Config config;
-    std::optional<Diagnostic> error; ///< Why it cannot be compiled. The rest of the project is unharmed.
-    std::string unsupported;         ///< Why it is not run, by name: "a Python model".
-};
 
 struct LoadOptions {
     std::filesystem::path projectDir;
@@ -35,10 +20,18 @@ struct LoadOptions {
     bool fullRefresh = false;
     std::string command = "run"; ///< For flags.WHICH.
     /// Unsaved text, by path relative to the project, that stands in for the file.
-    std::map<std::string, std::string> buffers;
+    Buffers buffers;
+    /// The caller's word that nothing on disk has changed since the previous manifest, so that only the files
+    /// whose buffers differ are read.
+    bool onlyBuffersChanged = false;
     /// Keys that stand in for the target's, such as a typed password.
     std::map<std::string, std::string> targetKeys;
 };
+
+struct Setup;
+struct Parsed;
+class MacroTable;
+class NodeNames;
 
 /// A project, parsed for one target. Immutable, and safe to share between threads.
 struct Manifest {
@@ -48,6 +41,9 @@ struct Manifest {
     std::vector<std::string> targetNames;
     std::shared_ptr<const Dialect> dialect;
     int threads = 1;
+    Profile profile;
+    std::vector<Package> packages; ///< The project itself first.
+    SourceFiles files;
 
     /// The enabled nodes, each after its parents.
     std::vector<std::shared_ptr<const Node>> nodes;
@@ -56,6 +52,12 @@ struct Manifest {
     std::vector<NodeIndex> onRunStart; ///< Operations, in order.
     std::vector<NodeIndex> onRunEnd;
     std::vector<Diagnostic> problems; ///< All errors and warnings, the nodes' own included.
+
+    /// For this folder alone.
+    std::shared_ptr<const Setup> setup;
+    std::shared_ptr<const MacroTable> macros;
+    std::shared_ptr<const Parsed> parsed;
+    std::shared_ptr<const NodeNames> names;
 
     const Node& node(NodeIndex index) const { return *nodes[index]; }
     std::optional<NodeIndex> find(std::string_view id) const;
