@@ -30,6 +30,7 @@ struct BatchQuery {
     std::vector<FilteredInput> filtered;
     std::vector<WholeInput> whole;
     std::string eventTime; ///< The output's time column.
+    std::string table;     ///< The model's own identifier, since SQL that spells it out reads `this` unseen.
     Timeline timeline;
     /// Whether the session's zone is known to be the timeline's, so that a cast of an instant nests in a
     /// batch.
@@ -40,10 +41,14 @@ struct BatchQuery {
 struct Lineage {
     /// Each output row's time lies in the batch of a filtered input's row that made it.
     bool timeTraced = false;
-    /// One query over adjacent batches gives the rows that a query a batch gives.
+    /// One query over adjacent batches gives the rows that a query a batch gives, each dated in the batch
+    /// that would have made it, or NULL. With no filtered input: the query gives the same rows whenever it is
+    /// run.
     bool mergeable = false;
     /// There is one filtered input, and each of its rows gives exactly one output row.
     bool rowForRow = false;
+    /// Rows are grouped or made distinct somewhere, or may be, so that values can change while counts stay.
+    bool aggregates = true;
     /// Why it is not mergeable, as a clause for the plan: "row_number() is not partitioned by sold_at".
     std::string obstacle;
 };
