@@ -14,6 +14,14 @@ target_compile_definitions(support PUBLIC DAYBOOK_SOURCE_DIR="${PROJECT_SOURCE_D
                                           DAYBOOK_CLI="${PROJECT_BINARY_DIR}/daybook-cli")
 target_link_libraries(support PUBLIC dialect Qt6::Network nlohmann_json::nlohmann_json)
 
+# Kept apart, so that the suite of a low folder does not link the whole engine.
+get_target_property(support_sources support SOURCES)
+list(FILTER support_sources EXCLUDE REGEX "support/project\\.")
+set_target_properties(support PROPERTIES SOURCES "${support_sources}")
+add_library(project_support STATIC support/project.cpp)
+target_link_libraries(project_support PUBLIC support workspace)
+target_precompile_headers(project_support REUSE_FROM test_pch)
+
 add_library(test_main OBJECT main.cpp)
 target_link_libraries(test_main PUBLIC support GTest::gmock)
 target_precompile_headers(test_main REUSE_FROM test_pch)
@@ -31,12 +39,15 @@ file(GLOB engine_suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} e
 foreach(folder IN LISTS engine_suites)
     cmake_path(GET folder FILENAME library)
     add_suite(${folder} ${library})
+    if(library MATCHES "^(workspace|design)$")
+        target_link_libraries(${library}_test PRIVATE project_support)
+    endif()
 endforeach()
 
 file(GLOB integration_suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_DIR} integration/*)
 foreach(folder IN LISTS integration_suites)
     cmake_path(GET folder FILENAME name)
-    add_suite(${folder} workspace)
+    add_suite(${folder} project_support)
     add_dependencies(${name}_test daybook-cli)
 endforeach()
 
