@@ -41,7 +41,7 @@ struct Baseline {
 };
 
 /// All that is known of one batch.
-struct Evidence {
+struct BatchFacts {
     std::optional<std::int64_t> rows; ///< Nullopt until counted.
     std::optional<Tally> inputs;      ///< Nullopt until counted.
     bool hasDatedInputs = true;
@@ -55,9 +55,9 @@ struct Evidence {
     std::optional<Instant> parentBuilt;
 };
 
-Reason judge(const Evidence& evidence);
+Reason judge(const BatchFacts& facts);
 
 /// Whether it was built from other SQL than today's, even if it is also stale.
-bool builtFromOtherSql(const Evidence& evidence);
+bool builtFromOtherSql(const BatchFacts& facts);
 
 } // namespace daybook

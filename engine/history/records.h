@@ -37,7 +37,7 @@ struct JobRecord {
     Outcome outcome = Outcome::Running;
     std::string message;
     std::optional<Diagnostic> error;
-    std::vector<std::string> notes;
+    std::vector<std::string> notes; ///< The plan's, then what its templates logged.
     std::optional<std::int64_t> rows;
     std::optional<Instant> started;
     Duration took{};
@@ -108,6 +108,8 @@ struct Rebuild {
     struct Done {
         std::optional<Tally> inputs;
         Instant at;
+        std::int64_t inserted = 0;
+        std::string contentDigest;
     };
 
     std::string table;
@@ -115,6 +117,7 @@ struct Rebuild {
     Timeline timeline;
     BatchSet batches; ///< All that its jobs announced.
     bool alive = false;
+    Instant began; ///< When its first job started.
     std::map<Batch, Done> done;
 };
 
