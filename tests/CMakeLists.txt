@@ -48,7 +48,9 @@ file(GLOB integration_suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_D
 foreach(folder IN LISTS integration_suites)
     cmake_path(GET folder FILENAME name)
     add_suite(${folder} project_support)
-    add_dependencies(${name}_test daybook-cli)
+    if(TARGET daybook-cli)
+        add_dependencies(${name}_test daybook-cli)
+    endif()
 endforeach()
 
 add_subdirectory(ui)

@@ -21,6 +21,11 @@ std::ostream& operator<<(std::ostream& stream, const Setting& setting) {
     return stream << setting.name;
 }
 
+sql::Flavour flavourOf(Engine engine) {
+    using enum sql::Flavour;
+    return engine == Engine::Postgres ? Postgres : engine == Engine::Sqlite ? Sqlite : MySql;
+}
+
 /// Runs each query over one window and then a batch at a time, and holds the proof to what it claimed.
 class Differential : public testing::TestWithParam<Setting> {
 protected:
@@ -107,7 +112,7 @@ private:
                           : m_setting.kind == TimeKind::WallClock ? WallClock
                                                                   : Unknown;
         return sql::traceLineage({.select = replaceAll(select, "$", ""),
-                                  .flavour = m_warehouse.dialect()->flavour(),
+                                  .flavour = flavourOf(m_setting.engine),
                                   .filtered = {{"sales", "a", type, columns}, {"visits", "a", type, columns}},
                                   .whole = {{"lookup", columns}},
                                   .eventTime = "a",
