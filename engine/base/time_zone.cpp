@@ -35,6 +35,7 @@ struct TimeZone::Rules {
 
 Result<TimeZone> TimeZone::named(std::string_view name) {
     TimeZone result;
+    result.m_named = true;
     if (name == "UTC" || name == "Etc/UTC")
         return result;
     static std::mutex mutex;

@@ -13,6 +13,8 @@ public:
     static Result<TimeZone> named(std::string_view name);
 
     std::string name() const;
+    /// False for the default. A model that names its zone, even UTC, has its sessions put in it.
+    bool isNamed() const { return m_named; }
     bool isUtc() const { return !m_rules; }
     std::chrono::seconds offsetAt(Instant time) const;
     WallTime wallTime(Instant time) const;
@@ -26,6 +28,7 @@ public:
 private:
     struct Rules;
     std::shared_ptr<const Rules> m_rules;
+    bool m_named = false;
 };
 
 } // namespace daybook

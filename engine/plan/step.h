@@ -37,7 +37,7 @@ struct Statement {
 };
 
 /// What the checks of a step have read so far.
-struct Evidence {
+struct Findings {
     using RowsByBatch = std::map<Batch, std::int64_t>;
 
     std::optional<RowsByBatch> staged;
@@ -73,6 +73,8 @@ struct Session {
     std::stop_token stop;
     std::function<void(std::string_view sql, const SqlResult& result, Duration took)> onStatement;
     std::function<void(std::string_view message)> onLog;
+    /// Where the connection only reads, another on which temporary tables can be made.
+    std::function<Result<Connection*>()> scratch;
 };
 
 /// Work that lands whole or not at all, on one connection.
@@ -84,7 +86,7 @@ struct Step {
         Alone,        ///< Starts after the steps before it have ended, and ends before the next starts.
     };
     /// What it needs of the steps before it, or else it is skipped.
-    enum class Needs { Nothing, AnySuccess, AllSuccess };
+    enum class Needs { Nothing, AnyBatch, AllSuccess };
 
     BatchSet batches; ///< Empty for a node that has none.
     std::vector<Statement> statements;
@@ -93,12 +95,14 @@ struct Step {
     std::optional<Guard> guard;
     Order order = Order::Free;
     Needs needs = Needs::Nothing;
+    /// If it fails, the steps after it are skipped.
+    bool essential = false;
     /// Running it twice leaves what running it once does.
     bool repeatable = true;
     /// It runs SQL of the user's that may change the session, which is therefore not used again.
     bool spoilsSession = false;
     /// Plans the deferred statements. The step that it gives takes over from this one.
-    std::function<Result<Step>(const Session&, const Evidence&)> rest;
+    std::function<Result<Step>(const Session&, const Findings&)> rest;
     /// Plans some of the batches by themselves, to find the bad ones among several.
     std::function<Result<Step>(const BatchSet&)> narrow;
 };

@@ -9,7 +9,7 @@
 namespace daybook {
 namespace {
 
-using RowsByBatch = Evidence::RowsByBatch;
+using RowsByBatch = Findings::RowsByBatch;
 
 tl::expected<std::int64_t, SqlError> countIn(const Row& row, std::size_t column) {
     if (column < row.size())
@@ -64,12 +64,12 @@ std::string sampleText(const QueryResult& sample) {
     return text;
 }
 
-Verdict objectToStrays(const Job& job, const Step& step, const Evidence& evidence, const FollowUp& followUp) {
+Verdict objectToStrays(const Job& job, const Step& step, const Findings& findings, const FollowUp& followUp) {
     std::int64_t outside = 0;
-    for (const auto& [batch, rows] : *evidence.staged)
+    for (const auto& [batch, rows] : *findings.staged)
         if (step.guard->scope == Guard::Scope::Batches && !step.batches.contains(batch))
             outside += rows;
-    if (outside == 0 && evidence.stagedUndated == 0)
+    if (outside == 0 && findings.stagedUndated == 0)
         return std::nullopt;
     if (step.narrow && step.batches.size() > 1 && !step.guard->clipped)
         return Objection{.parts = halves(step.batches)};
@@ -78,22 +78,22 @@ Verdict objectToStrays(const Job& job, const Step& step, const Evidence& evidenc
     if (outside > 0)
         faults.push_back(fmt::format("{} outside the window of {}", counted(outside, "row"),
                                      batchListText(step.batches, *job.timeline)));
-    if (evidence.stagedUndated > 0)
-        faults.push_back(counted(evidence.stagedUndated, "row") + " with a NULL or unreadable time");
+    if (findings.stagedUndated > 0)
+        faults.push_back(counted(findings.stagedUndated, "row") + " with a NULL or unreadable time");
     TRY_ASSIGN(const auto samples, followUp(Reading::StraySample));
     return Objection{.message = fmt::format("the model gave {}, so nothing was written:{}\n{}",
                                             join(faults, " and "), joinMapped(samples, "", sampleText),
                                             step.guard->strayHint)};
 }
 
-Verdict judgeTest(const QueryResult& result, Evidence& evidence) {
-    TRY_ASSIGN(evidence.rows, onlyCount(result, 0));
+Verdict judgeTest(const QueryResult& result, Findings& findings) {
+    TRY_ASSIGN(findings.rows, onlyCount(result, 0));
     TRY_ASSIGN(const std::int64_t warns, onlyCount(result, 1));
     TRY_ASSIGN(const std::int64_t fails, onlyCount(result, 2));
     if (warns == 0 && fails == 0)
         return std::nullopt;
     return Objection{.outcome = fails != 0 ? Outcome::Failed : Outcome::Warned,
-                     .message = "got " + counted(*evidence.rows, "result")};
+                     .message = "got " + counted(*findings.rows, "result")};
 }
 
 tl::expected<std::set<Batch>, SqlError> earliestInputBatches(const Timeline& timeline,
@@ -112,11 +112,11 @@ tl::expected<std::set<Batch>, SqlError> earliestInputBatches(const Timeline& tim
 }
 
 tl::expected<std::map<Batch, std::string>, SqlError>
-batchesThatLoseRows(const Job& job, const Evidence& evidence, const FollowUp& followUp) {
+batchesThatLoseRows(const Job& job, const Findings& findings, const FollowUp& followUp) {
     std::map<Batch, std::string> held;
     std::optional<std::set<Batch>> earliest;
-    for (const auto& [batch, before] : evidence.table) {
-        const std::int64_t after = rowsOf(*evidence.staged, batch);
+    for (const auto& [batch, before] : findings.table) {
+        const std::int64_t after = rowsOf(*findings.staged, batch);
         if (after == 0) {
             held[batch] = fmt::format("it would empty a window that holds {}", counted(before, "row"));
         } else if (after < before) {
@@ -133,17 +133,17 @@ batchesThatLoseRows(const Job& job, const Evidence& evidence, const FollowUp& fo
     return held;
 }
 
-std::optional<std::string> keyHold(const Job& job, const Step& step, const Evidence& evidence) {
-    for (const auto& [batch, rows] : evidence.movedKeys)
+std::optional<std::string> keyHold(const Job& job, const Step& step, const Findings& findings) {
+    for (const auto& [batch, rows] : findings.movedKeys)
         if (batch > step.batches.span().first && !job.batches.contains(batch))
             return fmt::format("it would take {} back from {}, a later batch that this run does not replace",
                                counted(rows, "key"), job.timeline->id(batch));
-    if (evidence.lostKeys > 0)
+    if (findings.lostKeys > 0)
         return fmt::format(
             "it would delete {} that another batch may have written, as the model's time cannot be "
             "traced to its input's. Set daybook_replace_by to 'key' to merge as dbt does, or to "
             "'window' if replacing is right",
-            counted(evidence.lostKeys, "key"));
+            counted(findings.lostKeys, "key"));
     return std::nullopt;
 }
 
@@ -163,25 +163,25 @@ std::vector<BatchSet> apartFrom(const BatchSet& batches, const std::map<Batch, s
 } // namespace
 
 Verdict inspect(const Job& job, const Step& step, const Statement& statement, const QueryResult& result,
-                Evidence& evidence, const FollowUp& followUp) {
+                Findings& findings, const FollowUp& followUp) {
     switch (statement.reading) {
     case Reading::RowsWritten:
         if (result.rowsAffected)
-            evidence.rows = evidence.rows.value_or(0) + *result.rowsAffected;
+            findings.rows = findings.rows.value_or(0) + *result.rowsAffected;
         break;
     case Reading::StagedRows: {
-        TRY_ASSIGN(evidence.stagedUndated, readByBatch(result, *job.timeline, evidence.staged.emplace()));
-        if (step.guard)
-            return objectToStrays(job, step, evidence, followUp);
+        TRY_ASSIGN(findings.stagedUndated, readByBatch(result, *job.timeline, findings.staged.emplace()));
+        if (step.guard && step.guard->scope != Guard::Scope::WholeTable)
+            return objectToStrays(job, step, findings, followUp);
         break;
     }
-    case Reading::TableRows: TRY(readByBatch(result, *job.timeline, evidence.table)); break;
+    case Reading::TableRows: TRY(readByBatch(result, *job.timeline, findings.table)); break;
     case Reading::MovedKeys: {
-        TRY_ASSIGN(evidence.movedUndated, readByBatch(result, *job.timeline, evidence.movedKeys));
+        TRY_ASSIGN(findings.movedUndated, readByBatch(result, *job.timeline, findings.movedKeys));
         break;
     }
     case Reading::LostKeys: {
-        TRY_ASSIGN(evidence.lostKeys, onlyCount(result));
+        TRY_ASSIGN(findings.lostKeys, onlyCount(result));
         break;
     }
     case Reading::RepeatedKeys: {
@@ -197,30 +197,30 @@ Verdict inspect(const Job& job, const Step& step, const Statement& statement, co
                 .message = fmt::format("the model gave {} {}", counted(rows, "row"), statement.refusal)};
         break;
     }
-    case Reading::TestResult: return judgeTest(result, evidence);
+    case Reading::TestResult: return judgeTest(result, findings);
     default: break;
     }
     return std::nullopt;
 }
 
-Verdict judgeDeletions(const Job& job, const Step& step, const Evidence& evidence, const FollowUp& followUp) {
-    if (!step.guard || step.guard->allowDelete || !evidence.staged)
+Verdict judgeDeletions(const Job& job, const Step& step, const Findings& findings, const FollowUp& followUp) {
+    if (!step.guard || step.guard->allowDelete || !findings.staged)
         return std::nullopt;
     const bool divisible = step.narrow && step.batches.size() > 1;
     Objection objection{.outcome = Outcome::Held};
-    if (const auto reason = keyHold(job, step, evidence)) {
+    if (const auto reason = keyHold(job, step, findings)) {
         if (divisible)
             return Objection{.parts = halves(step.batches)};
         objection.held[step.batches.span().first] = *reason;
     } else {
-        TRY_ASSIGN(objection.held, batchesThatLoseRows(job, evidence, followUp));
+        TRY_ASSIGN(objection.held, batchesThatLoseRows(job, findings, followUp));
     }
     if (objection.held.empty())
         return std::nullopt;
 
     if (divisible && std::cmp_less(objection.held.size(), step.batches.size()))
         objection.parts = apartFrom(step.batches, objection.held);
-    else if (divisible && step.guard->keyed && !evidence.staged->empty())
+    else if (divisible && step.guard->keyed && !findings.staged->empty())
         objection.parts = singles(step.batches);
     const auto& [first, reason] = *objection.held.begin();
     objection.message = fmt::format("{} is held: {}", job.timeline->id(first), reason);

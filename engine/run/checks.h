@@ -18,12 +18,12 @@ struct Objection {
 using FollowUp = std::function<tl::expected<std::vector<QueryResult>, SqlError>(Reading)>;
 using Verdict = tl::expected<std::optional<Objection>, SqlError>;
 
-/// Adds what a statement read to the evidence, and objects at once to what no later reading can excuse.
+/// Adds what a statement read to the findings, and objects at once to what no later reading can excuse.
 Verdict inspect(const Job& job, const Step& step, const Statement& statement, const QueryResult& result,
-                Evidence& evidence, const FollowUp& followUp);
+                Findings& findings, const FollowUp& followUp);
 
 /// Whether the deletions that the step is about to make need consent.
-Verdict judgeDeletions(const Job& job, const Step& step, const Evidence& evidence, const FollowUp& followUp);
+Verdict judgeDeletions(const Job& job, const Step& step, const Findings& findings, const FollowUp& followUp);
 
 std::vector<BatchSet> halves(const BatchSet& batches);
 

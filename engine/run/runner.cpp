@@ -45,10 +45,10 @@ struct JobState {
     std::optional<std::string> obstacle(const Step& step) const {
         if (progress.unreachable)
             return "the warehouse cannot be reached";
-        if (progress.hookFailed)
-            return "a hook failed";
+        if (progress.halted)
+            return "a hook, or the making ready of the table, failed";
         if ((step.needs == Step::Needs::AllSuccess && !isSuccess(progress.outcome)) ||
-            (step.needs == Step::Needs::AnySuccess && !progress.anySuccess))
+            (step.needs == Step::Needs::AnyBatch && progress.landed.empty()))
             return "an earlier step did not succeed";
         return std::nullopt;
     }
@@ -212,6 +212,7 @@ private:
             progress = passOver(m_reporter, *state.job, step.batches, Outcome::Skipped, *obstacle);
         else
             progress = runStep(worker, *state.job, step, awaitTurn);
+        progress.halted = progress.halted || (step.essential && !isSuccess(progress.outcome));
         stopIfFailingFast(progress.outcome);
 
         lock.lock();
@@ -265,7 +266,7 @@ private:
             return;
         const BatchSet unlanded = without(job.batches, state.progress.landed);
         const bool byBatch = job.timeline && job.rebuildTable.empty() && !job.error &&
-                             !state.progress.hookFailed && (state.progress.anySuccess || !job.fromScratch);
+                             !state.progress.halted && (!state.progress.landed.empty() || !job.fromScratch);
         state.blocked.all =
             state.blocked.all || !byBatch || (unlanded.empty() && state.blocked.windows.empty());
         if (state.blocked.all)

@@ -33,7 +33,7 @@ private:
     /// Gives whether the step may go on.
     bool sendSettled() {
         for (const Statement& statement : m_step->statements) {
-            if (statement.purpose == Purpose::Cleanup)
+            if (statement.purpose == Purpose::Cleanup && !statement.deferred)
                 m_cleanup.push_back(statement);
         }
         for (const Statement& statement : m_step->statements) {
@@ -56,16 +56,16 @@ private:
             m_awaitTurn();
         m_begun = m_begun || statement.purpose == Purpose::Begin;
         if (statement.purpose == Purpose::Write && !std::exchange(m_judged, true)) {
-            if (Verdict verdict = judgeDeletions(m_job, *m_step, m_attempt.evidence, followUp);
+            if (Verdict verdict = judgeDeletions(m_job, *m_step, m_attempt.findings, followUp);
                 !verdict || *verdict)
                 return verdict;
-            if (!m_attempt.evidence.movedKeys.empty() || m_attempt.evidence.movedUndated > 0)
+            if (!m_attempt.findings.movedKeys.empty() || m_attempt.findings.movedUndated > 0)
                 TRY(sendFollowUps(Reading::KeysRemoved));
         }
         m_landing = statement.lands;
         TRY_ASSIGN(const QueryResult result, m_worker.send(m_attempt.number, statement));
         m_attempt.landed = m_attempt.landed || statement.lands;
-        return inspect(m_job, *m_step, statement, result, m_attempt.evidence, followUp);
+        return inspect(m_job, *m_step, statement, result, m_attempt.findings, followUp);
     }
 
     tl::expected<std::vector<QueryResult>, SqlError> sendFollowUps(Reading reading) {
@@ -79,7 +79,7 @@ private:
 
     bool planRest(Connection& connection) {
         const Session session = m_worker.session(connection, m_job, [this] { return m_attempt.number; });
-        Result<Step> rest = m_step->rest(session, m_attempt.evidence);
+        Result<Step> rest = m_step->rest(session, m_attempt.findings);
         if (!rest) {
             m_usable = false; // a template may have left anything behind
             m_attempt.worthRetrying = !connection.execute("select 1", m_worker.stop()) && !m_begun;

@@ -18,7 +18,10 @@ struct StepAttempt {
     BatchSet batches; ///< As they stood at the end: planning the rest may find them.
     std::vector<BatchSet> parts;
     std::map<Batch, std::string> held;
-    Evidence evidence;
+    Findings findings;
+
+    /// Its work is in the table, even if a hook then failed.
+    bool succeeded() const { return landed || isSuccess(outcome); }
 };
 
 /// Sends the step's statements and judges its checks. Whatever happens, no transaction is left open.

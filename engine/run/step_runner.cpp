@@ -14,11 +14,11 @@ Value valueAt(const std::map<Batch, Value>& values, Batch batch) {
     return found == values.end() ? Value() : found->second;
 }
 
-Attempt landedAttempt(const Job& job, const Evidence& evidence, Batch batch) {
+Attempt landedAttempt(const Job& job, const Findings& findings, Batch batch) {
     Attempt attempt{.batch = batch,
-                    .deleted = valueAt(evidence.table, batch),
+                    .deleted = valueAt(findings.table, batch),
                     .inserted =
-                        evidence.staged ? valueAt(*evidence.staged, batch) : evidence.rows.value_or(0),
+                        findings.staged ? valueAt(*findings.staged, batch) : findings.rows.value_or(0),
                     .contentDigest = valueAt(job.contentDigests, batch)};
     if (job.inputs)
         attempt.inputs = valueAt(*job.inputs, batch);
@@ -27,17 +27,16 @@ Attempt landedAttempt(const Job& job, const Evidence& evidence, Batch batch) {
 
 std::vector<Attempt> settle(const Job& job, const StepAttempt& tried) {
     std::vector<Attempt> attempts;
-    const bool succeeded = tried.landed || isSuccess(tried.outcome);
     for (const auto& [batch, reason] : tried.held)
         attempts.push_back({.batch = batch, .outcome = Outcome::Held, .message = reason});
     for (const Batch batch : tried.batches.batches()) {
-        if (succeeded)
-            attempts.push_back(landedAttempt(job, tried.evidence, batch));
+        if (tried.succeeded())
+            attempts.push_back(landedAttempt(job, tried.findings, batch));
         else if (!tried.held.contains(batch))
             attempts.push_back({.batch = batch, .outcome = tried.outcome, .message = tried.message});
     }
-    if (succeeded && !attempts.empty())
-        attempts.front().keysMoved = tried.evidence.movedKeys;
+    if (tried.succeeded() && !attempts.empty())
+        attempts.front().keysMoved = tried.findings.movedKeys;
     return attempts;
 }
 
@@ -46,13 +45,12 @@ Progress conclude(Reporter& reporter, const Job& job, const StepAttempt& tried) 
     Progress progress{.outcome = tried.outcome,
                       .message = tried.message,
                       .error = tried.error,
-                      .anySuccess = tried.landed || isSuccess(tried.outcome),
-                      .hookFailed = tried.hookFailed,
+                      .halted = tried.hookFailed,
                       .unreachable = tried.worthRetrying && tried.error};
-    if (progress.anySuccess)
+    if (tried.succeeded())
         progress.landed = tried.batches;
-    if (attempts.empty() && (progress.anySuccess || job.kind == "test"))
-        progress.rows = tried.evidence.rows;
+    if (attempts.empty() && (tried.succeeded() || job.kind == "test"))
+        progress.rows = tried.findings.rows;
     for (const Attempt& attempt : attempts)
         progress.rows = progress.rows.value_or(0) + attempt.inserted;
     reporter.report(
@@ -93,8 +91,7 @@ void Progress::add(const Progress& other) {
         error = other.error;
     }
     landed.add(other.landed);
-    anySuccess = anySuccess || other.anySuccess;
-    hookFailed = hookFailed || other.hookFailed;
+    halted = halted || other.halted;
     unreachable = unreachable || other.unreachable;
     if (other.rows)
         rows = rows.value_or(0) + *other.rows;

@@ -10,8 +10,7 @@ struct Progress {
     std::string message;                  ///< Of the first step to fare so.
     std::optional<Diagnostic> error;
     BatchSet landed;
-    bool anySuccess = false;
-    bool hookFailed = false;
+    bool halted = false; ///< A hook or an essential step failed.
     bool unreachable = false; ///< The warehouse stayed away through every retry.
     std::optional<std::int64_t> rows;
 
