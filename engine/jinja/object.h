@@ -69,6 +69,8 @@ public:
 
     /// Unordered means unequal, and an error under `<`. By default an object equals only itself.
     virtual std::partial_ordering compare(const Value& other) const;
+    /// For dict keys: objects that are equal have the same one.
+    virtual std::size_t hash() const { return 0; }
     /// `this op other`, or if `reversed`, `other op this`. Missing where it has no meaning.
     virtual Result<Value> arithmetic(Operator op, const Value& other, bool reversed) const;
 
