@@ -98,7 +98,7 @@ std::string_view recipePart(const Tally& tally) {
 
 Result<QueryResult> queryInZone(const Dialect& dialect, Connection& connection, const TimeZone& zone,
                                 std::string_view sql, std::stop_token stop) {
-    const ZoneSwitch zoneSwitch = zone.isUtc() ? ZoneSwitch() : dialect.switchZone(zone);
+    const ZoneSwitch zoneSwitch = zone.isNamed() ? dialect.switchZone(zone) : ZoneSwitch();
     for (const std::string& statement : zoneSwitch.enter)
         TRY(query(connection, statement, stop));
     Result<QueryResult> result = query(connection, sql, stop);
@@ -111,7 +111,8 @@ Result<QueryResult> queryInZone(const Dialect& dialect, Connection& connection, 
 std::vector<std::vector<std::size_t>> shareQueries(std::span<const CountRequest> requests) {
     const auto subject = [](const CountRequest& request) {
         const Window window = request.range ? request.timeline.window(*request.range) : Window();
-        return std::tuple(request.relation.from, request.relation.time.sql, request.timeline.zone.name(),
+        const TimeZone& zone = request.timeline.zone;
+        return std::tuple(request.relation.from, request.relation.time.sql, zone.isNamed() ? zone.name() : "",
                           window);
     };
     using Subject = decltype(subject(requests.front()));

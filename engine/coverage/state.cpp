@@ -15,13 +15,9 @@ bool builtByDaybook(const BatchFacts& facts) {
     return facts.baseline && facts.baseline->built;
 }
 
-/// A row whose time was changed upstream leaves the inputs of its old batch as its key leaves the table's.
 bool inputsChanged(const BatchFacts& facts) {
     const Tally* before = inputsAtBaseline(facts);
-    if (!before || !facts.inputs || sameRows(*before, *facts.inputs))
-        return false;
-    const std::int64_t lost = before->rows - facts.inputs->rows;
-    return lost <= 0 || lost > facts.keysMoved;
+    return before && facts.inputs && !sameRows(*before, *facts.inputs);
 }
 
 bool inputsExpired(const BatchFacts& facts) {
@@ -51,10 +47,11 @@ Reason judgeWithoutRows(const BatchFacts& facts) {
     }
     if (facts.inputs->rows == 0)
         return Reason::NoInputRows;
-    const bool builtFromThese = builtByDaybook(facts) && inputsAtBaseline(facts) && !inputsChanged(facts);
-    if (facts.keysMoved >= facts.inputs->rows || (builtFromThese && facts.keysMoved > 0))
+    const bool sameInputs = inputsAtBaseline(facts) && !inputsChanged(facts);
+    const bool allTaken = facts.keysMoved >= (builtByDaybook(facts) ? 1 : facts.inputs->rows);
+    if (facts.superseded >= facts.inputs->rows || (sameInputs && allTaken))
         return Reason::KeysMoved;
-    return builtFromThese ? judgeLineage(facts, Reason::RunGaveNone) : Reason::NoRows;
+    return sameInputs && builtByDaybook(facts) ? judgeLineage(facts, Reason::RunGaveNone) : Reason::NoRows;
 }
 
 Reason judgeWithRows(const BatchFacts& facts) {
@@ -62,13 +59,13 @@ Reason judgeWithRows(const BatchFacts& facts) {
         return Reason::InputsExpired;
     const bool judgedByCounts =
         facts.rowForRow && facts.inputs && !(builtByDaybook(facts) && inputsAtBaseline(facts));
-    if (judgedByCounts &&
-        (*facts.rows > facts.inputs->rows || *facts.rows + facts.keysMoved < facts.inputs->rows))
+    const std::int64_t movedOn = std::max(facts.keysMoved, facts.superseded);
+    if (judgedByCounts && (*facts.rows > facts.inputs->rows || *facts.rows + movedOn < facts.inputs->rows))
         return Reason::CountsDiffer;
     if (inputsChanged(facts)) {
         if (facts.inputs->rows == inputsAtBaseline(facts)->rows)
             return Reason::InputRowsChanged;
-        if (!judgedByCounts)
+        if (!judgedByCounts || *facts.rows != facts.inputs->rows)
             return Reason::InputCountChanged;
     }
     return judgeLineage(facts, Reason::HasRows);

@@ -48,8 +48,9 @@ struct BatchFacts {
     std::optional<Baseline> baseline;
     std::string_view sqlDigest; ///< Today's. Empty if the model does not compile.
     bool rowForRow = false;
-    std::int64_t keysMoved = 0; ///< Rows that it has lost to later batches.
-    bool expiring = false;      ///< It lies where the inputs no longer keep all their rows.
+    std::int64_t keysMoved = 0;  ///< Rows that runs have taken from it for later batches.
+    std::int64_t superseded = 0; ///< Its input rows whose keys the table has in later batches.
+    bool expiring = false;       ///< It lies where the inputs no longer keep all their rows.
     /// The worst state, missing or stale, of the batches upstream that overlap it.
     std::optional<State> parentGap;
     std::optional<Instant> parentBuilt;

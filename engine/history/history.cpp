@@ -45,6 +45,14 @@ Result<bool> History::isAlive(RunId run) const {
     });
 }
 
+Result<Pulse> History::pulse() const {
+    return m_database->reading([&] {
+        return Pulse{m_database->number("select max(id) from runs").value_or(0),
+                     *m_database->number("select count(*) from runs where outcome = 'running'"),
+                     m_database->number("select max(id) from statements").value_or(0)};
+    });
+}
+
 Result<std::vector<Unfinished>> History::unfinished() const {
     return m_database->reading([&] {
         std::map<std::string, Unfinished> byNode;
@@ -88,11 +96,10 @@ Result<std::vector<Rebuild>> History::rebuilds(std::string_view node) const {
         std::vector<Rebuild> found;
         m_database->each(
             R"(select name, sql_digest, timeline, batches,
-                      exists (select 1 from runs where id = run and outcome = 'running'), began
+                      exists (select 1 from runs where id = run and outcome = 'running')
                from rebuilds where node = ? order by run desc)",
             [&](Fields row) {
-                found.push_back({row.text(), row.text(), row.timeline(), row.batches(), row.integer() != 0,
-                                 row.instant()});
+                found.push_back({row.text(), row.text(), row.timeline(), row.batches(), row.integer() != 0});
             },
             node);
         for (Rebuild& rebuild : found)

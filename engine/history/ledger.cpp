@@ -121,17 +121,16 @@ void closeJob(Database& database, const JobEntry& job, Outcome outcome, Instant 
                  job.node, job.run, outcome);
 }
 
-void openRebuild(Database& database, const JobEntry& job, Instant at) {
+void openRebuild(Database& database, const JobEntry& job) {
     BatchSet batches = job.batches;
     database.each(
-        "select batches, began from rebuilds where node = ? and name = ?",
+        "select batches from rebuilds where node = ? and name = ?",
         [&](Fields row) {
             batches.add(row.batches());
-            at = row.instant();
         },
         job.node, job.rebuild);
-    database.run("insert or replace into rebuilds values (?, ?, ?, ?, ?, ?, ?)", job.node, job.rebuild,
-                 job.run, job.sqlDigest, job.timeline.value_or(Timeline()), batches, at);
+    database.run("insert or replace into rebuilds values (?, ?, ?, ?, ?, ?)", job.node, job.rebuild, job.run,
+                 job.sqlDigest, job.timeline.value_or(Timeline()), batches);
 }
 
 void forgetRebuild(Database& database, std::string_view node, std::string_view table) {

@@ -28,7 +28,7 @@ void settle(Database& database, const JobEntry& job, StepNumber step, const std:
 /// Ends the job. Unless it succeeded, its batches that are not settled end as it did.
 void closeJob(Database& database, const JobEntry& job, Outcome outcome, Instant at);
 
-void openRebuild(Database& database, const JobEntry& job, Instant at);
+void openRebuild(Database& database, const JobEntry& job);
 void forgetRebuild(Database& database, std::string_view node, std::string_view table);
 
 /// For a table that is made anew. Its failed windows are still to be done.

@@ -88,7 +88,7 @@ private:
         m_database->run("update jobs set sql_digest = ?, rebuild = ?, started = ? where id = ?",
                         started.sqlDigest, started.rebuild, event.at, started.id);
         if (!started.rebuild.empty())
-            ledger::openRebuild(*m_database, started, event.at);
+            ledger::openRebuild(*m_database, started);
         else if (event.fromScratch)
             ledger::forgetBuilds(*m_database, started.node);
     }

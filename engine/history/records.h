@@ -86,6 +86,14 @@ struct RunFilter {
     std::int64_t limit = 500;
 };
 
+/// Changes whenever a run starts, ends or finishes a step.
+struct Pulse {
+    RunId lastRun = 0;
+    std::int64_t running = 0;
+    std::int64_t lastStatement = 0;
+    bool operator==(const Pulse&) const = default;
+};
+
 struct UnfinishedWindow {
     Window window;
     Outcome outcome = Outcome::Failed;
@@ -117,7 +125,7 @@ struct Rebuild {
     Timeline timeline;
     BatchSet batches; ///< All that its jobs announced.
     bool alive = false;
-    Instant began; ///< When its first job started.
+
     std::map<Batch, Done> done;
 };
 
@@ -165,6 +173,9 @@ struct StoredCounts {
     std::string subject; ///< Names the table and its timeline. Counts of another subject are of no use.
     Instant at;
     bool tableExists = false;
+    bool rowForRow = false;
+    bool hasDatedInputs = true;
+    bool needsScan = false;
     Tallies table;
     std::int64_t undated = 0;
     std::optional<Tallies> inputs; ///< Combined. Nullopt where they could not be counted.

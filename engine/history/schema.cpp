@@ -6,6 +6,7 @@
 #include <fmt/format.h>
 
 #include <array>
+#include <thread>
 
 namespace daybook {
 namespace {
@@ -82,7 +83,6 @@ create index batches_unfinished on batches (node, window_start) where outcome <>
 create table rebuilds (
     node text not null, name text not null,
     run integer not null, sql_digest text not null, timeline text not null, batches text not null,
-    began integer not null,
     primary key (node, name)
 ) without rowid;
 
@@ -98,8 +98,8 @@ std::int64_t versionOf(Database& database) {
 Result<> migrate(Database& database) {
     // Two processes that switch a new file to WAL at once can fail without waiting for each other.
     QLockFile lock(QString::fromStdU16String(database.path().u16string()) + ".lock");
-    if (!database.path().empty())
-        lock.lock();
+    while (!database.path().empty() && !lock.tryLock() && lock.error() == QLockFile::LockFailedError)
+        std::this_thread::sleep_for(std::chrono::milliseconds(2)); // lock() would back off for seconds
     TRY(Database::guarded(database.path(), [&] { database.script("pragma journal_mode = wal"); }));
     return database.writing([&] {
         for (std::int64_t version = versionOf(database); version < schemaVersion; ++version) {
