@@ -27,6 +27,7 @@ engine_library(connection USES base
 engine_library(dialect USES batch connection sql)
 
 engine_library(compile USES project dialect plan sql)
+daybook_resources(compile macros)
 
 engine_library(plan USES batch connection)
 

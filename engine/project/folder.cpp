@@ -1,6 +1,5 @@
 #include "project/folder.h"
 
-#include "base/files.h"
 #include "base/text.h"
 
 namespace daybook {
@@ -16,10 +15,10 @@ bool ProjectFolder::has(const std::string& path) const {
     return buffers.contains(path) || std::filesystem::exists(dir / path, ignored);
 }
 
-Result<std::string> ProjectFolder::read(const std::string& path) const {
+Result<std::string> ProjectFolder::read(const std::string& path, std::int64_t maxBytes) const {
     if (const auto buffer = buffers.find(path); buffer != buffers.end())
         return buffer->second;
-    auto text = readTextFile(dir / path);
+    auto text = readTextFile(dir / path, maxBytes);
     if (!text)
         text.error().file = path;
     return text;

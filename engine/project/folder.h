@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/files.h"
 #include "project/yaml.h"
 
 #include <filesystem>
@@ -19,7 +20,7 @@ struct ProjectFolder {
     /// Relative wherever the path lies inside the folder.
     std::string nameOf(const std::filesystem::path& path) const;
     bool has(const std::string& path) const;
-    Result<std::string> read(const std::string& path) const;
+    Result<std::string> read(const std::string& path, std::int64_t maxBytes = maxSourceFileBytes) const;
 };
 
 /// Reads the files that set a whole project up, and keeps what is needed to tell whether any has changed.

@@ -1,0 +1,381 @@
+#include "compile/context/node_object.h"
+
+#include "base/text.h"
+#include "jinja/modules.h"
+
+namespace daybook {
+namespace {
+
+using jinja::Dict;
+using jinja::List;
+using jinja::Value;
+
+constexpr std::string_view batchStartKey = "__dbt_internal_microbatch_event_time_start";
+constexpr std::string_view batchEndKey = "__dbt_internal_microbatch_event_time_end";
+
+Value dictOrEmpty(const Yaml& map) {
+    return map.isMap() ? toValue(map) : Dict();
+}
+
+Value noneIfEmpty(const std::string& text) {
+    return text.empty() ? Value::none() : Value(text);
+}
+
+Value hooksValue(const std::vector<Hook>& hooks) {
+    List items;
+    for (const Hook& hook : hooks)
+        items.emplace_back(Dict{{"sql", hook.sql}, {"transaction", hook.transaction}});
+    return items;
+}
+
+Dict configDict(const Node& node) {
+    Dict config{{"enabled", true}, {"on_schema_change", "ignore"}, {"lookback", 1}, {"severity", "ERROR"}};
+    for (const char* key : {"alias", "schema", "database", "group", "unique_key", "incremental_strategy",
+                            "full_refresh", "event_time", "begin", "batch_size"})
+        config.set(key, nullptr);
+    for (const char* key : {"meta", "quoting", "column_types", "persist_docs", "grants"})
+        config.set(key, Dict());
+    config.set("contract", Dict{{"enforced", false}});
+    config.set("docs", Dict{{"show", true}});
+    config.set("tags", List());
+    config.set("materialized", node.config.materialized);
+    for (const Setting& setting : node.settings.all()) {
+        if (!setting.key.starts_with("meta."))
+            config.set(setting.key, toValue(setting.value));
+    }
+    for (const auto& [key, hooks] :
+         {std::pair("pre", &node.config.preHooks), {"post", &node.config.postHooks}}) {
+        config.set(key + std::string("-hook"), hooksValue(*hooks));
+        config.set(key + std::string("_hook"), hooksValue(*hooks));
+    }
+    // dbt reads `begin` into a datetime.
+    if (const auto begin = parseTime(node.settings["begin"].text))
+        config.set("begin", jinja::datetimeValue(*begin));
+    return config;
+}
+
+Value columnsValue(const Node& node) {
+    Dict columns;
+    std::size_t next = 0;
+    for (const Yaml& written : node.properties["columns"].items()) {
+        if (next == node.columns.size() || written["name"].text != node.columns[next].name)
+            continue;
+        const DocumentedColumn& column = node.columns[next++];
+        const auto either = [&](std::string_view key) {
+            return written["config"].find(key) ? written["config"][key] : written[key];
+        };
+        const Value entry = toValue(written);
+        entry.asDict().update({{"description", column.description},
+                               {"data_type", noneIfEmpty(column.dataType)},
+                               {"meta", dictOrEmpty(either("meta"))},
+                               {"tags", Value::listOf(textsOf(either("tags")))},
+                               {"quote", toValue(written["quote"])}});
+        columns.set(column.name, entry);
+    }
+    return columns;
+}
+
+Value referencesValue(const Node& node, bool sources) {
+    List items;
+    for (const Reference& reference : node.references) {
+        if (reference.isSource && sources)
+            items.push_back(Value::listOf(split(reference.name, ".")));
+        else if (!reference.isSource && !sources)
+            items.emplace_back(Dict{{"name", reference.name},
+                                    {"package", noneIfEmpty(reference.package)},
+                                    {"version", noneIfEmpty(reference.version)}});
+    }
+    return items;
+}
+
+Value dependsOnValue(const Node& node, const Manifest* manifest) {
+    List ids;
+    if (const auto index = manifest ? manifest->find(node.id) : std::nullopt) {
+        for (const NodeIndex parent : manifest->parents[*index])
+            ids.emplace_back(manifest->node(parent).id);
+    }
+    return Dict{{"macros", List()}, {"nodes", std::move(ids)}};
+}
+
+Value versionValue(const std::string& version) {
+    const auto number = parseInteger(version);
+    return number ? Value(*number) : noneIfEmpty(version);
+}
+
+Value testMetadata(const Node& node) {
+    if (!node.genericTest)
+        return {};
+    const GenericTest& test = *node.genericTest;
+    return Dict{
+        {"name", test.name}, {"kwargs", toValue(test.arguments)}, {"namespace", noneIfEmpty(test.package)}};
+}
+
+/// Makes each of a node's fields when it is asked for, as a loop over `graph` asks for few.
+class NodeObject final : public jinja::Object {
+public:
+    NodeObject(const Node& node, const Manifest* manifest, NodeContext* context = nullptr)
+        : m_node(node), m_manifest(manifest), m_context(context) {}
+
+    std::string_view typeName() const override { return "dict"; }
+    bool isMapping() const override { return true; }
+    std::string repr() const override { return "<" + m_node.id + ">"; }
+
+    Result<Value> item(const Value& key) override {
+        const std::string name = key.str();
+        if (name == "batch")
+            return batch();
+        if (name == "config")
+            return config();
+        const auto field = fields().find(name);
+        if (field != fields().end())
+            return field->second(*this);
+        const YamlEntry* written = m_node.properties.find(name);
+        return written ? toValue(written->value) : Value();
+    }
+
+    std::optional<List> iterate() override {
+        List keys = {"config"};
+        for (const auto& [name, field] : fields()) {
+            if (!field(*this).isMissing())
+                keys.emplace_back(name);
+        }
+        return keys;
+    }
+
+private:
+    using Self = const NodeObject&;
+    using Fields = std::map<std::string_view, Value (*)(Self)>;
+
+    bool isSource() const { return m_node.kind == NodeKind::Source; }
+    const Window* window() const {
+        const bool has =
+            m_context && m_context->manifest && m_node.isMicrobatch() && m_context->request->window;
+        return has ? &*m_context->request->window : nullptr;
+    }
+
+    Value batch() const {
+        if (m_context)
+            m_context->found.readsBatch = true;
+        if (!window() || !m_node.config.batching)
+            return Value::none();
+        const Timeline& timeline = m_node.config.batching->timeline;
+        return Dict{{"id", replaceAll(timeline.id(timeline.batchAt(window()->start)), "-", "")},
+                    {"event_time_start", jinja::datetimeValue(window()->start, timeline.zone)},
+                    {"event_time_end", jinja::datetimeValue(window()->end, timeline.zone)}};
+    }
+
+    Value config() const {
+        Dict config = configDict(m_node);
+        if (m_context && m_node.source && m_node.isMicrobatch() && mentionsBatchKeys()) {
+            const Value current = batch();
+            if (current.isDict())
+                config.update({{batchStartKey, current.get("event_time_start")},
+                               {batchEndKey, current.get("event_time_end")}});
+        }
+        return config;
+    }
+
+    /// Before `model.batch`, dbt gave the window under two keys of `model.config`.
+    bool mentionsBatchKeys() const {
+        const auto mentions = [](const SourceFile* file) {
+            return file->text.find("__dbt_internal_microbatch") != std::string::npos;
+        };
+        return mentions(m_node.source.get()) || std::ranges::any_of(m_context->found.macroFiles, mentions);
+    }
+
+    std::string packagePath() const {
+        const bool inPackage = m_manifest && m_node.source;
+        return m_node.file.substr(inPackage ? m_manifest->packages[m_node.source->package].folder.size() : 0);
+    }
+
+    static const Fields& fields() {
+        static const Fields all = {
+            {"name", [](Self o) -> Value { return o.isSource() ? o.m_node.fqn.back() : o.m_node.name; }},
+            {"unique_id", [](Self o) -> Value { return o.m_node.id; }},
+            {"resource_type", [](Self o) -> Value { return resourceTypeName(o.m_node.kind); }},
+            {"package_name", [](Self o) -> Value { return o.m_node.package; }},
+            {"fqn", [](Self o) { return Value::listOf(o.m_node.fqn); }},
+            {"database", [](Self o) { return noneIfEmpty(o.m_node.relation.database); }},
+            {"schema", [](Self o) -> Value { return o.m_node.relation.schema; }},
+            {"alias", [](Self o) { return o.isSource() ? Value() : o.m_node.relation.identifier; }},
+            {"identifier", [](Self o) { return o.isSource() ? o.m_node.relation.identifier : Value(); }},
+            {"source_name", [](Self o) { return o.isSource() ? o.m_node.fqn.end()[-2] : Value(); }},
+            {"relation_name",
+             [](Self o) {
+                 return o.m_manifest && !o.m_node.isEphemeral()
+                            ? o.m_manifest->dialect->render(o.m_node.relation)
+                            : Value::none();
+             }},
+            {"original_file_path", [](Self o) -> Value { return o.packagePath(); }},
+            {"path",
+             [](Self o) -> Value {
+                 return o.m_node.source && !o.isSource() ? std::string(o.m_node.source->innerPath())
+                                                         : o.packagePath();
+             }},
+            {"patch_path",
+             [](Self o) {
+                 return o.m_node.yamlFile.empty() ? Value::none()
+                                                  : o.m_node.package + "://" + o.m_node.yamlFile;
+             }},
+            {"description", [](Self o) -> Value { return o.m_node.description; }},
+            {"tags", [](Self o) { return Value::listOf(o.m_node.config.tags); }},
+            {"meta", [](Self o) { return dictOrEmpty(o.m_node.settings["meta"]); }},
+            {"group", [](Self o) { return toValue(o.m_node.settings["group"]); }},
+            {"access",
+             [](Self o) -> Value {
+                 return o.m_node.settings.find("access") ? o.m_node.settings["access"].text : "protected";
+             }},
+            {"columns", [](Self o) { return columnsValue(o.m_node); }},
+            {"refs", [](Self o) { return referencesValue(o.m_node, false); }},
+            {"sources", [](Self o) { return referencesValue(o.m_node, true); }},
+            {"depends_on", [](Self o) { return dependsOnValue(o.m_node, o.m_manifest); }},
+            {"version", [](Self o) { return versionValue(o.m_node.version); }},
+            {"latest_version", [](Self o) { return versionValue(o.m_node.latestVersion); }},
+            {"language", [](Self o) -> Value { return o.m_node.file.ends_with(".py") ? "python" : "sql"; }},
+            {"raw_code",
+             [](Self o) -> Value {
+                 return o.m_node.source && o.m_node.source->role != FileRole::Properties
+                            ? trim(o.m_node.source->text)
+                            : "";
+             }},
+            {"test_metadata", [](Self o) { return testMetadata(o.m_node); }},
+            {"column_name",
+             [](Self o) {
+                 return o.m_node.genericTest ? toValue(o.m_node.genericTest->arguments["column_name"])
+                                             : Value();
+             }},
+        };
+        return all;
+    }
+
+    const Node& m_node;
+    const Manifest* m_manifest;
+    NodeContext* m_context;
+};
+
+/// `graph.nodes`, `graph.sources` or `graph.exposures`.
+class NodesById final : public jinja::Object {
+public:
+    NodesById(const Manifest& manifest, std::vector<NodeKind> kinds)
+        : m_manifest(manifest), m_kinds(std::move(kinds)) {}
+
+    std::string_view typeName() const override { return "dict"; }
+    bool isMapping() const override { return true; }
+    bool truthy() const override {
+        return std::ranges::any_of(m_manifest.nodes, [&](const auto& node) { return holds(*node); });
+    }
+
+    Result<Value> item(const Value& key) override {
+        const auto index = m_manifest.find(key.str());
+        return index && holds(m_manifest.node(*index)) ? nodeValue(m_manifest.node(*index), &m_manifest)
+                                                       : Value();
+    }
+
+    std::optional<List> iterate() override {
+        List ids;
+        for (const auto& node : m_manifest.nodes) {
+            if (holds(*node))
+                ids.emplace_back(node->id);
+        }
+        return ids;
+    }
+
+private:
+    bool holds(const Node& node) const { return std::ranges::find(m_kinds, node.kind) != m_kinds.end(); }
+
+    const Manifest& m_manifest;
+    std::vector<NodeKind> m_kinds;
+};
+
+std::string_view statusOf(const NodeResult& result, const Node& node) {
+    const bool isTest = node.kind == NodeKind::Test;
+    switch (result.outcome) {
+    case Outcome::Succeeded: return isTest ? "pass" : "success";
+    case Outcome::Warned: return "warn";
+    case Outcome::Skipped: return "skipped";
+    default: return isTest ? "fail" : "error";
+    }
+}
+
+Value resultsValue(const Manifest& manifest, const CompileRequest& request) {
+    List results;
+    for (const NodeResult& result : request.results) {
+        const Node& node = manifest.node(result.node);
+        results.emplace_back(Dict{{"node", nodeValue(node, &manifest)},
+                                  {"status", statusOf(result, node)},
+                                  {"message", noneIfEmpty(result.message)},
+                                  {"execution_time", std::chrono::duration<double>(result.took).count()},
+                                  {"adapter_response", Dict()},
+                                  {"failures", nullptr},
+                                  {"timing", List()},
+                                  {"thread_id", "MainThread"}});
+    }
+    return results;
+}
+
+Value schemasValue(const Manifest& manifest, const CompileRequest& request, bool withDatabase) {
+    List schemas;
+    for (const NodeResult& result : request.results) {
+        const Node& node = manifest.node(result.node);
+        const Value schema = withDatabase ? Value::tuple({node.relation.database, node.relation.schema})
+                                          : node.relation.schema;
+        const bool isBuilt = node.kind == NodeKind::Model || node.kind == NodeKind::Seed;
+        if (isBuilt && isSuccess(result.outcome) && std::ranges::find(schemas, schema) == schemas.end())
+            schemas.push_back(schema);
+    }
+    return schemas;
+}
+
+} // namespace
+
+Value nodeValue(const Node& node, const Manifest* manifest) {
+    return std::make_shared<NodeObject>(node, manifest);
+}
+
+Value modelValue(NodeContext& context) {
+    return std::make_shared<NodeObject>(context.node, context.manifest, &context);
+}
+
+Value graphValue(const Manifest* manifest) {
+    if (!manifest)
+        return Dict();
+    using enum NodeKind;
+    const auto only = [&](std::vector<NodeKind> kinds) {
+        return std::make_shared<NodesById>(*manifest, std::move(kinds));
+    };
+    return Dict{{"nodes", only({Model, Seed, Test, Snapshot, Analysis, Operation})},
+                {"sources", only({Source})},
+                {"exposures", only({Exposure})},
+                {"unit_tests", only({UnitTest})},
+                {"metrics", Dict()},
+                {"groups", Dict()},
+                {"semantic_models", Dict()},
+                {"saved_queries", Dict()}};
+}
+
+Value configValue(NodeContext& context, std::string_view key) {
+    if (key == batchStartKey || key == batchEndKey)
+        return modelValue(context).as()->item("config").value_or(Value()).get(key);
+    const Setting* setting = context.node.settings.find(key);
+    if (setting && key != "begin" && !isHookKey(key))
+        return toValue(setting->value);
+    return key == "where" ? Value() : configDict(context.node).get(key);
+}
+
+Value runValue(const NodeContext& context, std::string_view name) {
+    const bool isResult = name == "results" || name == "schemas" || name == "database_schemas";
+    if (name != "selected_resources" && !(isResult && context.node.kind == NodeKind::Operation))
+        return {};
+    if (!context.manifest)
+        return List();
+    if (name == "results")
+        return resultsValue(*context.manifest, *context.request);
+    if (isResult)
+        return schemasValue(*context.manifest, *context.request, name == "database_schemas");
+    List ids;
+    for (const NodeIndex index : context.request->selected)
+        ids.emplace_back(context.manifest->node(index).id);
+    return ids;
+}
+
+} // namespace daybook

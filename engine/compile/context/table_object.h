@@ -1,0 +1,14 @@
+#pragma once
+
+#include "connection/connection.h"
+#include "jinja/value.h"
+
+namespace daybook {
+
+/// A query's rows as the agate table that dbt gives to templates.
+jinja::Value tableValue(const QueryResult& result);
+
+/// What `load_result` gives: `table`, `data` and `response`.
+jinja::Value statementResultValue(const QueryResult& result);
+
+} // namespace daybook

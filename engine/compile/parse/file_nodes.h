@@ -1,0 +1,51 @@
+#pragma once
+
+#include "compile/context/node_context.h"
+
+namespace daybook {
+
+/// An entry of a properties file that describes a node of another file.
+struct Patch {
+    NodeKind kind = NodeKind::Model;
+    std::string stem; ///< Of the file that it describes; a snapshot's name.
+    std::string name;
+    std::string version;
+    std::string latestVersion;
+    Yaml entry; ///< Rendered.
+    std::shared_ptr<const SourceFile> file;
+    std::optional<Diagnostic> error;
+    /// The file is broken, and only seems to have such an entry.
+    bool guessed = false;
+};
+
+/// What one file defines, and what that depended on besides the file and the setup.
+struct FileNodes {
+    std::shared_ptr<const SourceFile> file;
+    std::vector<std::shared_ptr<const Node>> nodes; ///< Disabled ones too.
+    std::vector<Diagnostic> problems;
+    std::vector<std::shared_ptr<const Patch>> patches;
+
+    struct Lookup {
+        NodeKind kind = NodeKind::Model;
+        std::string stem;
+        std::vector<std::shared_ptr<const Patch>> found;
+    };
+    std::vector<Lookup> patchLookups;
+    std::vector<const SourceFile*> macroFiles;
+};
+
+/// The patches for a package's node; more than one is an error.
+using PatchFinder = std::function<std::vector<std::shared_ptr<const Patch>>(NodeKind, std::string_view stem,
+                                                                            std::size_t package)>;
+
+/// Patches, and the sources, generic tests, snapshots, unit tests and exposures of a YAML file.
+FileNodes parseProperties(Scope scope, const std::shared_ptr<const SourceFile>& file);
+
+/// The model, seed, singular test, analysis or snapshots of any other file.
+FileNodes parseCodeFile(Scope scope, const std::shared_ptr<const SourceFile>& file,
+                        const PatchFinder& findPatches);
+
+/// The on-run-start and on-run-end hooks of all packages, the project's own last.
+FileNodes parseOperations(Scope scope);
+
+} // namespace daybook

@@ -1,0 +1,19 @@
+#pragma once
+
+#include "compile/context/node_context.h"
+
+namespace daybook {
+
+enum class NamePart { Database, Schema, Alias };
+
+/// What dbt's own generate_*_name macro gives.
+std::string defaultName(NamePart part, const std::optional<std::string>& custom, const Node& node,
+                        const Setup& setup);
+
+/// Sets the node's relation from its settings, through the project's generate_*_name macros.
+Result<> nameRelation(Node& node, NodeContext& context);
+
+/// The name of the CTE that stands for an ephemeral model.
+Relation cteRelation(const Node& node);
+
+} // namespace daybook

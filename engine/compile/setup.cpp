@@ -1,0 +1,157 @@
+#include "compile/setup.h"
+
+#include "base/text.h"
+#include "dialect/warehouse_types.h"
+
+#include <fmt/format.h>
+
+namespace daybook {
+namespace {
+
+Result<Yaml> commandLineVars(const std::string& text) {
+    TRY_ASSIGN(Yaml vars, parseYaml(text, "--vars"));
+    if (!vars.isMap() && !vars.isNull())
+        return fail("--vars must be a YAML map",
+                    "Write it as '{name: value}', with a space after the colon.");
+    return vars;
+}
+
+void flattenKeys(const Yaml& map, const std::string& prefix, Target& target) {
+    for (const YamlEntry& entry : map.entries()) {
+        if (entry.value.isMap())
+            flattenKeys(entry.value, prefix + entry.key + ".", target);
+        else if (entry.value.isList())
+            target.keys[prefix + entry.key] = join(textsOf(entry.value), ",");
+        else if (!entry.value.isNull())
+            target.keys[prefix + entry.key] = isSecretKey(entry.key) ? entry.value.text : toText(entry.value);
+    }
+}
+
+Result<std::shared_ptr<const Dialect>> dialectFor(const Profile& profile, const ProjectFolder& folder) {
+    Target target{.name = profile.targetName,
+                  .type = profile.output["type"].text,
+                  .projectDir = folder.dir,
+                  .file = profile.file};
+    flattenKeys(profile.output, "", target);
+    auto dialect = makeDialect(target);
+    if (!dialect && dialect.error().file == profile.file && dialect.error().span.line == 0)
+        dialect.error().span = profile.output.place.span();
+    return dialect;
+}
+
+sql::Flavour flavourOfType(const std::string& type) {
+    using enum sql::Flavour;
+    static const std::map<std::string, sql::Flavour> known = {{"sqlite", Sqlite},
+                                                              {"mysql", MySql},
+                                                              {"mariadb", MySql},
+                                                              {"snowflake", Snowflake},
+                                                              {"bigquery", BigQuery}};
+    return known.contains(type) ? known.at(type) : Postgres;
+}
+
+/// What templates see as `target`.
+Result<Yaml> visibleTarget(const Setup& setup, const LoadOptions& options) {
+    const Profile& profile = setup.profile;
+    const Yaml& written = profile.output["threads"];
+    const auto threads = options.threads    ? *options.threads
+                         : written.isNull() ? 1
+                                            : parseInteger(written.text);
+    if (!threads || *threads < 1 || *threads > 1024)
+        return fail({.message = "threads must be a whole number from 1 to 1024",
+                     .file = options.threads ? "" : profile.file,
+                     .span = options.threads ? Span() : written.place.span()});
+    const Yaml database = Yaml::ofText(setup.home.database);
+    const Yaml schema = Yaml::ofText(setup.home.schema);
+    std::vector<YamlEntry> entries = {
+        {"name", Yaml::ofText(profile.targetName)},
+        {"target_name", Yaml::ofText(profile.targetName)},
+        {"profile_name", Yaml::ofText(profile.name)},
+        {"database", database},
+        {"schema", schema},
+        {"threads", {.kind = YamlKind::Integer, .text = std::to_string(*threads)}},
+    };
+    if (profile.output["type"].text == "bigquery")
+        entries.insert(entries.end(), {{"project", database}, {"dataset", schema}});
+    else
+        entries.push_back({"dbname", database});
+    for (const YamlEntry& entry : profile.output.entries()) {
+        if (!isSecretKey(entry.key) && !entry.value.isMap() &&
+            std::ranges::find(entries, entry.key, &YamlEntry::key) == entries.end())
+            entries.push_back(entry);
+    }
+    return Yaml::ofMap(std::move(entries));
+}
+
+Result<std::string> profileNameIn(const Yaml& projectFile, const Invocation& invocation) {
+    if (const QString named = qEnvironmentVariable("DBT_PROFILE"); !named.isEmpty())
+        return named.toStdString();
+    BaseContext context(invocation);
+    TRY_ASSIGN(const Yaml name, renderYaml(projectFile["profile"], "dbt_project.yml", context));
+    if (!name.isScalar())
+        return fail({.message = "the project names no profile",
+                     .file = "dbt_project.yml",
+                     .hint = "Add `profile:` with a name from profiles.yml."});
+    return name.text;
+}
+
+} // namespace
+
+const Package* Setup::package(std::string_view name) const {
+    const auto found = std::ranges::find(packages, name, &Package::name);
+    return found == packages.end() ? nullptr : &*found;
+}
+
+const Yaml* Setup::findVar(std::string_view name, const Package& from) const {
+    const Yaml& mine = root().settings["vars"];
+    const Yaml& theirs = from.settings["vars"];
+    for (const Yaml* vars : {&invocation.vars, &mine[from.name], &mine, &theirs[from.name], &theirs}) {
+        if (const YamlEntry* entry = vars->find(name))
+            return &entry->value;
+    }
+    return nullptr;
+}
+
+std::string optionsKeyOf(const LoadOptions& options) {
+    std::string key = fmt::format(
+        "{}\n{}\n{}\n{}\n{} {} {} {}", options.projectDir.string(), options.profilesDir.string(),
+        options.target, options.vars, options.command, options.fullRefresh, options.threads.value_or(0),
+        std::chrono::floor<std::chrono::hours>(options.now).time_since_epoch().count());
+    for (const auto& [name, value] : options.targetKeys)
+        key += fmt::format("\n{} {}", name, digest(value));
+    return key;
+}
+
+Result<std::shared_ptr<const Setup>> readSetup(const LoadOptions& options, const ProjectFolder& folder) {
+    registerSecretVariables();
+    Setup setup{
+        .invocation = {.command = options.command, .now = options.now, .fullRefresh = options.fullRefresh},
+        .optionsKey = optionsKeyOf(options)};
+    TRY_ASSIGN(setup.invocation.vars, commandLineVars(options.vars));
+
+    SetupReader reader(folder);
+    TRY_ASSIGN(const Yaml projectFile, readProjectFile(reader));
+    TRY_ASSIGN(const std::string profileName, profileNameIn(projectFile, setup.invocation));
+    const ProfileChoice choice{profileName, options.profilesDir, options.target, options.targetKeys};
+    TRY_ASSIGN(setup.profile, readProfile(reader, choice, setup.invocation));
+    TRY_ASSIGN(setup.dialect, dialectFor(setup.profile, folder));
+    setup.flavour = flavourOfType(setup.profile.output["type"].text);
+    setup.home = setup.dialect->home();
+    setup.adapterNames = setup.dialect->adapterNames();
+    setup.adapterNames.emplace_back("default");
+    TRY_ASSIGN(setup.invocation.target, visibleTarget(setup, options));
+
+    TRY_ASSIGN(setup.packages, readPackages(reader, projectFile, setup.invocation));
+    setup.invocation.projectName = setup.root().name;
+    setup.home.quoting = quotingUnder(setup.root().settings["quoting"], setup.home.quoting);
+    setup.warnings = std::move(reader.warnings);
+    setup.filesKey = reader.fingerprint();
+    return std::make_shared<const Setup>(std::move(setup));
+}
+
+Quoting quotingUnder(const Yaml& written, Quoting usual) {
+    return {written["database"].boolean().value_or(written["project"].boolean().value_or(usual.database)),
+            written["schema"].boolean().value_or(written["dataset"].boolean().value_or(usual.schema)),
+            written["identifier"].boolean().value_or(usual.identifier)};
+}
+
+} // namespace daybook
