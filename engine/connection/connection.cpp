@@ -20,4 +20,16 @@ Result<QueryResult> query(Connection& connection, std::string_view sql, std::sto
     return std::move(*result);
 }
 
+tl::unexpected<SqlError> stoppedError() {
+    return tl::unexpected(SqlError{.kind = SqlError::Kind::Cancelled, .message = "stopped"});
+}
+
+tl::expected<void, SqlError> checkSendable(std::string_view sql, const std::stop_token& stop) {
+    if (stop.stop_requested())
+        return stoppedError();
+    if (sql.find('\0') != std::string_view::npos)
+        return tl::unexpected(SqlError{.message = "the statement holds a NUL character"});
+    return {};
+}
+
 } // namespace daybook

@@ -21,7 +21,7 @@ struct ResultColumn {
     std::string typeName; ///< As the driver reports it, which may be too vague for DDL.
 };
 
-/// Values are fetched as text, so that no digit is lost. NULL is nullopt.
+/// Values are fetched as text, so that no digit is lost. NULL is nullopt, and a boolean is 1 or 0.
 using Row = std::vector<std::optional<std::string>>;
 
 struct QueryResult {
@@ -81,6 +81,12 @@ public:
 /// `execute`, for callers that only report an error.
 Result<QueryResult> query(Connection& connection, std::string_view sql, std::stop_token stop = {},
                           std::size_t maxRows = allRows);
+
+/// The error of a statement that was stopped.
+tl::unexpected<SqlError> stoppedError();
+
+/// Fails for a statement that must not be sent: one already stopped, or one that a NUL would cut short.
+tl::expected<void, SqlError> checkSendable(std::string_view sql, const std::stop_token& stop);
 
 /// What a session is for.
 enum class Access {

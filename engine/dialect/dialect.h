@@ -67,7 +67,8 @@ public:
 
     virtual const Target& target() const = 0;
     virtual Capabilities capabilities() const = 0;
-    /// The profile's database and schema, whichever of its keys name them.
+    /// The profile's database and schema, whichever of its keys name them, and the warehouse's default
+    /// quoting.
     virtual Relation home() const = 0;
     /// The adapter names that `adapter.dispatch` tries before `default`, most specific first.
     virtual std::vector<std::string> adapterNames() const = 0;
@@ -114,6 +115,8 @@ public:
     virtual Result<std::optional<std::vector<PartitionRows>>>
     partitionRows(Connection& connection, const Relation& table, const std::string& column,
                   const Timeline& timeline, std::stop_token stop) const = 0;
+    /// Gives one value: the server's name and version.
+    virtual std::string versionQuery() const = 0;
 
     /// Safe when another session does the same at once.
     virtual Statements createSchema(const Relation& relation) const = 0;
@@ -150,6 +153,7 @@ public:
     virtual Transaction transaction(const Relation& table) const = 0;
     /// Deletes the table's rows that match `where`, then inserts all the stage's. Columns are quoted.
     /// `where` is given the prefix, empty or ending in a dot, by which to name the table's columns.
+    /// Without a `where` nothing is deleted, and without columns they are taken in the stage's order.
     virtual Statements replaceRows(const Relation& table, const Relation& stage,
                                    std::span<const std::string> columns,
                                    const std::function<std::string(std::string_view)>& where) const = 0;

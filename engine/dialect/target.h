@@ -14,6 +14,11 @@ struct Target {
     std::map<std::string, std::string, std::less<>> keys;
     std::filesystem::path projectDir;
     std::string file; ///< The profiles.yml, for messages.
+
+    /// The first of the keys that has a value: dbt allows several names for some.
+    std::string value(std::initializer_list<std::string_view> names, std::string_view fallback = {}) const;
+    /// A key that names a file, relative to the project or to `~`. Empty if it is absent.
+    std::filesystem::path path(std::string_view key) const;
 };
 
 } // namespace daybook

@@ -1,0 +1,193 @@
+#include "dialect/mariadb/mariadb_dialect.h"
+
+#include "base/text.h"
+#include "dialect/mariadb/mariadb_session.h"
+#include "dialect/standard/standard_dialect.h"
+#include "dialect/standard/time_sql.h"
+
+#include <QByteArray>
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace daybook {
+namespace {
+
+/// MariaDB and MySQL. dbt's schema is their database.
+class MariaDbDialect final : public StandardDialect {
+public:
+    using StandardDialect::StandardDialect;
+
+    Capabilities capabilities() const override { return {.transactionalDdl = false}; }
+    Relation home() const override { return {.schema = target().value({"schema", "database"})}; }
+    std::size_t maxIdentifierBytes() const override { return 64; }
+
+    std::vector<std::string> adapterNames() const override {
+        return target().type == "mysql" ? Statements{"mysql", "mariadb"} : Statements{"mariadb", "mysql"};
+    }
+
+    Result<std::unique_ptr<Connection>> connect(Access access, std::stop_token stop) const override {
+        return connectMariaDb(*this, access, std::move(stop));
+    }
+
+    std::string quote(std::string_view identifier) const override {
+        return '`' + replaceAll(identifier, "`", "``") + '`';
+    }
+
+    /// What a backslash means depends on sql_mode, and hex does not.
+    std::string literal(std::string_view text) const override {
+        if (text.find('\\') == std::string_view::npos)
+            return StandardDialect::literal(text);
+        return fmt::format("_utf8mb4 x'{}'", QByteArrayView(text).toByteArray().toHex().toStdString());
+    }
+
+    std::string render(const Relation& relation) const override {
+        return StandardDialect::render({{}, relation.schema, relation.identifier, relation.quoting});
+    }
+
+    /// A literal cannot carry an offset, and a TIMESTAMP reads it in the session's zone. So that is tested by
+    /// its seconds since 1970, within loose bounds that an index can use.
+    std::string inWindow(const TimeColumn& column, const Window& window,
+                         const TimeZone& zone) const override {
+        const Bound from(window.start, zone);
+        const Bound to(window.end, zone);
+        const std::string sql = operand(column.sql);
+        if (column.kind == TimeKind::Instant)
+            return halfOpen("unix_timestamp(" + sql + ")", fmt::to_string(from.epochSeconds()),
+                            fmt::to_string(to.epochSeconds())) +
+                   " and " +
+                   halfOpen(sql, literal(dateText(from.wall - std::chrono::days(2))),
+                            literal(dateText(to.wall + std::chrono::days(3))));
+        return halfOpen(sql, "timestamp " + literal(from.wallText()), "timestamp " + literal(to.wallText()));
+    }
+
+    std::string batchKey(const TimeColumn& column, const Timeline& timeline) const override {
+        if (column.kind == TimeKind::Instant)
+            return fmt::format("unix_timestamp({0}) div {1} * {1}", column.sql, slotSeconds(timeline));
+        return timeline.grain == Grain::Hour ? fmt::format("date_format({}, '%Y-%m-%d %H')", column.sql)
+                                             : fmt::format("date({})", column.sql);
+    }
+
+    std::string checksum(std::span<const Column> columns) const override {
+        const std::string values = joinMapped(columns, ", ", [&](const Column& column) {
+            return fmt::format("ifnull(md5({}), '')", quote(column.name));
+        });
+        return fmt::format("sum(cast(conv(left(md5(concat_ws(',', {})), 15), 16, 10) as unsigned))", values);
+    }
+
+    /// An offset works on a server whose time zone tables were never loaded.
+    ZoneSwitch switchZone(const TimeZone& zone) const override {
+        const std::string name = hasFixedOffset(zone) ? offsetText(zone.offsetAt({})) : zone.name();
+        return {{"set time_zone = " + literal(name)}, {"set time_zone = default"}};
+    }
+
+    /// INFORMATION_SCHEMA leaves out temporary tables.
+    Result<std::vector<Column>> columns(Connection& connection, const Relation& relation,
+                                        std::stop_token stop) const override {
+        const SqlResult shown = connection.execute("show columns from " + render(relation), std::move(stop));
+        std::vector<Column> found;
+        if (!shown && shown.error().sqlState == "42S02")
+            return found;
+        if (!shown)
+            return fail(shown.error().message);
+        for (const Row& row : shown->rows) {
+            Column& column = found.emplace_back(columnOfType(row[0].value_or(""), row[1].value_or("")));
+            column.timeKind = timeKindOf(column.baseType);
+        }
+        return found;
+    }
+
+    Result<bool> readsWhole(Connection& connection, std::string_view select,
+                            std::stop_token stop) const override {
+        TRY_ASSIGN(const auto plan, query(connection, fmt::format("explain {}", select), stop));
+        const auto keys = std::ranges::find(plan.columns, "possible_keys", &ResultColumn::name);
+        return keys != plan.columns.end() && std::ranges::none_of(plan.rows, [&](const Row& step) {
+                   return step[keys - plan.columns.begin()].has_value();
+               });
+    }
+
+    Statements createIndex(const Relation& table, const Index& index) const override {
+        const std::string columns = join(index.columns, ", ");
+        const std::string create = fmt::format("alter table {} add {}index ({})", render(table),
+                                               index.unique ? "unique " : "", columns);
+        return {fmt::format("set @daybook_index = if(exists(\n"
+                            "  select 1 from information_schema.statistics where table_schema = {} and "
+                            "table_name = {}{}\n  group by index_name\n"
+                            "  having group_concat(column_name order by seq_in_index separator ', ') = {}),\n"
+                            "  'do 0', {})",
+                            schemaLiteral(table), nameLiteral(table),
+                            index.unique ? " and not non_unique" : "", literal(replaceAll(columns, "`", "")),
+                            literal(create)),
+                "prepare daybook_index from @daybook_index", "execute daybook_index"};
+    }
+
+    std::optional<Index> rangeIndex(const std::string& column) const override { return Index{{column}}; }
+
+    Statements retypeColumn(const Relation& table, const Column& column) const override {
+        return {fmt::format("alter table {} modify column {} {}", render(table), quote(column.name),
+                            column.type)};
+    }
+
+    std::string dropStage(const Relation& stage) const override {
+        return "drop temporary table if exists " + render(stage);
+    }
+
+    /// The named lock outlives the commits that DDL causes. At this level a DELETE also locks the gaps in its
+    /// window, which keeps other tools' rows out until the commit.
+    Transaction transaction(const Relation& table) const override {
+        const std::string lock = literal(lockName(table));
+        const std::string release = fmt::format("do release_lock({})", lock);
+        return {{fmt::format("select get_lock({}, 31536000)", lock),
+                 "set transaction isolation level repeatable read", "start transaction"},
+                {"commit", release},
+                {"rollback", release}};
+    }
+
+    Statements merge(const Merge& merge) const override {
+        return updateAndInsert(
+            merge, fmt::format("update {} as DBT_INTERNAL_DEST\njoin {} as DBT_INTERNAL_SOURCE on {}\nset {}",
+                               render(merge.table), render(merge.stage), mergeCondition(merge),
+                               mergeAssignments(merge, "DBT_INTERNAL_DEST.")));
+    }
+
+    /// One RENAME is atomic, and grants and views go by name.
+    Statements swapTable(const Relation& live, std::optional<RelationKind> liveKind, const Relation& built,
+                         std::span<const Relation> /*rebuiltLater*/) const override {
+        if (!liveKind)
+            return {fmt::format("rename table {} to {}", render(built), render(live))};
+        const Relation old = sibling(live, "__daybook_old");
+        return {drop(old, *liveKind),
+                fmt::format("rename table {0} to {1}, {2} to {0}", render(live), render(old), render(built)),
+                drop(old, *liveKind)};
+    }
+
+    std::string seedType(SeedType type) const override {
+        return type == SeedType::Timestamp ? "datetime(6)" : StandardDialect::seedType(type);
+    }
+
+private:
+    std::string folded(const std::string& name, bool /*quoted*/) const override { return name; }
+
+    TimeKind timeKindOf(std::string_view lowerBaseType) const override {
+        if (lowerBaseType == "datetime")
+            return TimeKind::WallClock;
+        return lowerBaseType == "timestamp" ? TimeKind::Instant : StandardDialect::timeKindOf(lowerBaseType);
+    }
+
+    std::string schemasQuery() const override {
+        return "select schema_name from information_schema.schemata\n"
+               "where schema_name not in ('information_schema', 'mysql', 'performance_schema', 'sys') order by 1";
+    }
+
+    std::string deleteFromAliased(const Relation& table) const override {
+        return fmt::format("delete DBT_INTERNAL_DEST from {} as DBT_INTERNAL_DEST", render(table));
+    }
+};
+
+} // namespace
+
+std::shared_ptr<const Dialect> makeMariaDbDialect(const Target& target) {
+    return std::make_shared<MariaDbDialect>(target);
+}
+
+} // namespace daybook

@@ -1,0 +1,212 @@
+#include "dialect/postgres/postgres_dialect.h"
+
+#include "base/text.h"
+#include "dialect/postgres/postgres_session.h"
+#include "dialect/postgres/postgres_swap.h"
+#include "dialect/postgres/postgres_time.h"
+#include "dialect/standard/standard_dialect.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+namespace daybook {
+namespace {
+
+/// A DO statement, whose dollar quotes are longer than any within it.
+std::string doBlock(std::string_view body) {
+    std::string tag = "$do$";
+    while (body.find(tag) != std::string_view::npos)
+        tag.insert(1, "_");
+    return fmt::format("do {0} {1} {0}", tag, body);
+}
+
+class PostgresDialect final : public StandardDialect {
+public:
+    using StandardDialect::StandardDialect;
+
+    Capabilities capabilities() const override { return {.partitions = PartitionSwap::NativeTables}; }
+    std::size_t maxIdentifierBytes() const override { return 63; }
+
+    Result<std::unique_ptr<Connection>> connect(Access access, std::stop_token stop) const override {
+        Statements setup;
+        if (const std::string role = target().value({"role"}); !role.empty())
+            setup.push_back("set role " + role);
+        if (const std::string path = target().value({"search_path"}); !path.empty())
+            setup.push_back(fmt::format("select set_config('search_path', {}, false)", literal(path)));
+        return connectPostgres(target(), access, std::move(setup), std::move(stop));
+    }
+
+    /// An escape string means the same whatever standard_conforming_strings is.
+    std::string literal(std::string_view text) const override {
+        if (text.find('\\') == std::string_view::npos)
+            return StandardDialect::literal(text);
+        return "E" + StandardDialect::literal(replaceAll(text, "\\", "\\\\"));
+    }
+
+    std::string inWindow(const TimeColumn& column, const Window& window,
+                         const TimeZone& zone) const override {
+        return postgresInWindow(column, window, zone);
+    }
+
+    std::string batchKey(const TimeColumn& column, const Timeline& timeline) const override {
+        return postgresBatchKey(column, timeline);
+    }
+
+    std::string checksum(std::span<const Column> columns) const override {
+        return fmt::format("sum(hashtextextended(row({})::text, 0))", quotedNames(columns));
+    }
+
+    /// With scans discouraged, the plan shows whether there is an index and not whether the table is small.
+    Result<bool> readsWhole(Connection& connection, std::string_view select,
+                            std::stop_token stop) const override {
+        TRY_ASSIGN(const auto plan,
+                   query(connection, fmt::format("set enable_seqscan = off; explain {}", select), stop));
+        TRY(query(connection, "reset enable_seqscan", stop));
+        return std::ranges::none_of(plan.rows, [](const Row& step) {
+            const std::string line = step[0].value_or("");
+            return trim(line).starts_with("Index Cond") && line.find('>') != std::string::npos;
+        });
+    }
+
+    Statements createSchema(const Relation& relation) const override {
+        return {doBlock(fmt::format("begin\n  create schema if not exists {};\n"
+                                    "exception when unique_violation or duplicate_schema then null;\nend",
+                                    render({.schema = relation.schema, .quoting = relation.quoting})))};
+    }
+
+    Statements createIndex(const Relation& table, const Index& index) const override {
+        const std::string columns = join(index.columns, ", ");
+        const std::string method = index.type.empty() ? "btree" : toLower(index.type);
+        // Any b-tree on the columns finds a range as well as a block range index does.
+        return {doBlock(fmt::format(
+            "begin\n  if not exists (select from pg_index i join pg_class c on c.oid = indexrelid "
+            "join pg_am a on a.oid = relam\n"
+            "    where indrelid = {}::regclass and indisvalid and indpred is null and amname in ({}{}){}\n"
+            "      and (select lower(translate(string_agg(pg_get_indexdef(indexrelid, n, true), ',' order by n), "
+            "'\" ', ''))\n        from generate_series(1, indnkeyatts) n) = lower(translate({}, '\" ', '')))\n"
+            "  then create {}index on {} using {} ({});\n  end if;\nend",
+            regclassText(table), literal(method), method == "brin" ? ", 'btree'" : "",
+            index.unique ? " and indisunique" : "", literal(columns), index.unique ? "unique " : "",
+            render(table), method, columns))};
+    }
+
+    std::optional<Index> rangeIndex(const std::string& column) const override {
+        return Index{.columns = {column}, .type = "brin"};
+    }
+
+    std::string drop(const Relation& relation, RelationKind kind) const override {
+        return kind == RelationKind::External ? "drop foreign table if exists " + render(relation)
+                                              : StandardDialect::drop(relation, kind);
+    }
+
+    /// An explicit cast to a shorter string would cut values silently; an assignment refuses them.
+    Statements retypeColumn(const Relation& table, const Column& column) const override {
+        return {fmt::format("alter table {0} alter column {1} type {2} using {1}::{3}", render(table),
+                            quote(column.name), column.type, column.length ? "text" : column.type)};
+    }
+
+    /// Judged when it runs, as a new table may have been given default privileges.
+    Result<Statements> applyGrants(Connection& /*connection*/, const Relation& relation,
+                                   RelationKind /*kind*/, const Grants& grants,
+                                   std::stop_token /*stop*/) const override {
+        Statements statements;
+        for (const auto& [privilege, grantees] : grants) {
+            const std::string kept = joinMapped(grantees, ", ", [&](const std::string& grantee) {
+                return equalsIgnoringCase(grantee, "public") ? "0" : literal(grantee) + "::regrole::oid";
+            });
+            statements.push_back(doBlock(fmt::format(
+                "declare holder text;\nbegin\n"
+                "  for holder in select case grantee when 0 then 'public' else grantee::regrole::text end\n"
+                "    from pg_class, aclexplode(relacl)\n"
+                "    where oid = {0}::regclass and privilege_type = upper({1}) and grantee not in (relowner{2})\n"
+                "  loop execute format('revoke %s on %s from %s', {1}, {0}, holder); end loop;\nend",
+                regclassText(relation), literal(privilege), kept.empty() ? "" : ", " + kept)));
+            if (!grantees.empty())
+                statements.push_back(
+                    fmt::format("grant {} on {} to {}", privilege, render(relation), join(grantees, ", ")));
+        }
+        return statements;
+    }
+
+    Relation stageRelation(const Relation& /*table*/, const std::string& name) const override {
+        return {.schema = "pg_temp", .identifier = name, .quoting = {.schema = false}};
+    }
+
+    /// The advisory lock orders Daybook's writers, even of a table that is yet to be made. The table's lock
+    /// keeps out other tools' writers too, and lets readers through.
+    Transaction transaction(const Relation& table) const override {
+        return {{"begin isolation level read committed",
+                 doBlock(fmt::format(
+                     "begin\n  perform pg_advisory_xact_lock(hashtextextended({}, 0));\n"
+                     "  if (select relkind in ('r', 'p') from pg_class where oid = to_regclass({})) then\n"
+                     "    lock table {} in share row exclusive mode;\n  end if;\nend",
+                     literal(lockName(table)), regclassText(table), render(table)))},
+                {"commit"},
+                {"rollback"}};
+    }
+
+    Statements swapTable(const Relation& live, std::optional<RelationKind> liveKind, const Relation& built,
+                         std::span<const Relation> rebuiltLater) const override {
+        if (!liveKind)
+            return StandardDialect::swapTable(live, liveKind, built, rebuiltLater);
+        const std::string expendable =
+            joinMapped(rebuiltLater, ", ", [&](const Relation& relation) { return regclassText(relation); });
+        return {doBlock(postgresSwapBlock(regclassText(live), regclassText(built), nameLiteral(live),
+                                          "array[" + expendable + "]"))};
+    }
+
+    Statements replaceView(const Relation& live, std::optional<RelationKind> liveKind,
+                           std::string_view select, std::span<const Relation> rebuiltLater) const override {
+        if (!liveKind)
+            return StandardDialect::replaceView(live, liveKind, select, rebuiltLater);
+        const Relation built = sibling(live, "__daybook_view");
+        Statements statements{createView(built, select)};
+        append(statements, swapTable(live, liveKind, built, rebuiltLater));
+        return statements;
+    }
+
+private:
+    std::string regclassText(const Relation& relation) const {
+        return literal(render({{}, relation.schema, relation.identifier, relation.quoting}));
+    }
+
+    std::string tableHeading(std::string_view name, const TableOptions& options) const override {
+        return fmt::format("{}table {}", options.unlogged ? "unlogged " : "", name);
+    }
+
+    std::string relationsQuery(const Relation& relation) const override {
+        return fmt::format(
+            "select relname, case relkind when 'v' then 'VIEW' when 'm' then 'MATERIALIZED VIEW'\n"
+            "  when 'p' then 'PARTITIONED TABLE' when 'f' then 'EXTERNAL' end\n"
+            "from pg_namespace n left join pg_class\n"
+            "  on relnamespace = n.oid and relkind in ('r', 'p', 'v', 'm', 'f') and not relispartition\n"
+            "where nspname = {}",
+            schemaLiteral(relation));
+    }
+
+    std::string schemasQuery() const override {
+        return "select nspname from pg_namespace\n"
+               "where nspname !~ '^pg_' and nspname <> 'information_schema' order by 1";
+    }
+
+    std::string columnsQuery(const Relation& relation) const override {
+        return fmt::format(
+            "select attname, format_type(atttypid, atttypmod), format_type(base, null),\n"
+            "  information_schema._pg_char_max_length(base, atttypmod),\n"
+            "  information_schema._pg_numeric_precision(base, atttypmod),\n"
+            "  information_schema._pg_numeric_scale(base, atttypmod)\n"
+            "from pg_attribute join pg_type t on t.oid = atttypid,\n"
+            "  coalesce(nullif(typbasetype, 0), atttypid) base\n"
+            "where attrelid = to_regclass({}) and attnum > 0 and not attisdropped order by attnum",
+            regclassText(relation));
+    }
+};
+
+} // namespace
+
+std::shared_ptr<const Dialect> makePostgresDialect(const Target& target) {
+    return std::make_shared<PostgresDialect>(target);
+}
+
+} // namespace daybook
