@@ -54,3 +54,4 @@ foreach(folder IN LISTS integration_suites)
 endforeach()
 
 add_subdirectory(ui)
+add_subdirectory(bench)

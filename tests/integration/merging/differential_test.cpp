@@ -54,9 +54,10 @@ protected:
             const Window window = timeline.window(batch);
             const std::string part = filtered(select, timeline, window);
             std::ranges::move(datedRows(part), std::back_inserter(apart));
-            if (lineage.timeTraced)
+            if (lineage.timeTraced) {
                 EXPECT_EQ(count(part, "a is not null"),
                           count(part, m_warehouse.dialect()->inWindow(output, window, timeline.zone)));
+            }
         }
         std::vector<std::string> together = datedRows(whole);
         std::ranges::sort(together);
@@ -65,9 +66,10 @@ protected:
             EXPECT_TRUE(lineage.timeTraced);
             EXPECT_EQ(together, apart);
         }
-        if (lineage.rowForRow)
+        if (lineage.rowForRow) {
             EXPECT_THAT(count(whole),
                         testing::AnyOf(inputRows("$sales", timeline), inputRows("$visits", timeline)));
+        }
         m_merged += lineage.mergeable && !together.empty() ? 1 : 0;
         m_differed += together != apart ? 1 : 0;
     }

@@ -1,0 +1,89 @@
+#include "shop.h"
+
+#include <fmt/format.h>
+
+namespace daybook::test {
+namespace {
+
+/// Two checkouts of one project, which share a warehouse and nothing else.
+class TwoWriters : public Shop {
+protected:
+    void slowDownInserts() const {
+        if (on(Engine::Postgres))
+            sql("create function dawdle() returns trigger language plpgsql as "
+                "$$ begin perform pg_sleep(0.03); return new; end $$;"
+                "create trigger slow before insert on m for each row execute function dawdle()");
+        else if (on(Engine::MariaDb))
+            sql("create trigger slow before insert on m for each row set new.v = new.v + sleep(0.03)");
+        else
+            sql("create trigger slow before insert on m begin select count(*) from t a, t b, t c, t d, t e, t f; end");
+    }
+
+    void runBoth(const std::vector<std::string>& one, const std::vector<std::string>& other) {
+        m_other.now = project.now;
+        m_other.source("t", "ts");
+        m_other.model("m", project.folder().read("models/m.sql"));
+        const std::array processes{project.start(one), m_other.start(other)};
+        for (const auto& process : processes) {
+            const CliResult result = finish(*process);
+            EXPECT_EQ(result.exitCode, 0) << result;
+        }
+        EXPECT_EQ(ids(), allIds);
+        EXPECT_THAT(warehouse.relations(), ElementsAre("m", "t"));
+    }
+
+    const std::vector<std::string> fill{"backfill", "--batches", "2024-10-01..2024-10-05"};
+
+private:
+    TestProject m_other{warehouse};
+};
+
+SHOP_SUITE(TwoWriters, allEngines);
+
+TEST_P(TwoWriters, NeverDoubleRows) {
+    build(copy, "");
+    slowDownInserts();
+    sql("delete from m");
+    runBoth(fill, fill);
+    model(copy, "meta={'daybook_merge_batches': 'never'}");
+    runBoth(fill, fill);
+}
+
+TEST_P(TwoWriters, MayBothMakeTheTable) {
+    model(copy, "");
+    runBoth(fill, fill);
+}
+
+TEST_P(TwoWriters, MayBothRebuild) {
+    build(copy, "meta={'daybook_merge_batches': 'never'}");
+    runBoth({"run", "--full-refresh"}, {"run", "--full-refresh"});
+}
+
+TEST_P(TwoWriters, OneMayRebuildWhileTheOtherFills) {
+    build(copy, "meta={'daybook_merge_batches': 'never'}");
+    slowDownInserts();
+    runBoth({"run", "--full-refresh"}, fill);
+}
+
+TEST_P(TwoWriters, MayShareAHistory) {
+    build(copy, "");
+    slowDownInserts();
+    const auto process = project.start(fill);
+    EXPECT_THAT(backfill(1, 5), succeeds());
+    EXPECT_EQ(finish(*process).exitCode, 0);
+    EXPECT_EQ(ids(), allIds);
+}
+
+using TwoWritersOnPostgres = TwoWriters;
+SHOP_SUITE(TwoWritersOnPostgres, std::array{Engine::Postgres});
+
+TEST_P(TwoWritersOnPostgres, NeverDoubleRowsUnderRepeatableRead) {
+    build(copy, "");
+    slowDownInserts();
+    sql(fmt::format("delete from m; alter database {} set default_transaction_isolation = 'repeatable read'",
+                    warehouse.rows("select current_database()").at(0)));
+    runBoth(fill, fill);
+}
+
+} // namespace
+} // namespace daybook::test
