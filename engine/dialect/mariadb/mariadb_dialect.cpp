@@ -152,12 +152,18 @@ public:
 
     /// One RENAME is atomic, and grants and views go by name.
     Statements swapTable(const Relation& live, std::optional<RelationKind> liveKind, const Relation& built,
-                         std::span<const Relation> /*rebuiltLater*/) const override {
+                         std::span<const Relation> rebuiltLater) const override {
         if (!liveKind)
             return {fmt::format("rename table {} to {}", render(built), render(live))};
         const Relation old = sibling(live, "__daybook_old");
+        const auto exchange = [&](const Relation& out, const Relation& in) {
+            return fmt::format("rename table {0} to {1}, {2} to {0}", render(live), render(out), render(in));
+        };
+        // MySQL has no procedural statement outside a stored program.
         return {drop(old, *liveKind),
-                fmt::format("rename table {0} to {1}, {2} to {0}", render(live), render(old), render(built)),
+                target().type == "mysql"
+                    ? exchange(old, built)
+                    : keepingViews(live, rebuiltLater, exchange(old, built), exchange(built, old)),
                 drop(old, *liveKind)};
     }
 
@@ -166,6 +172,30 @@ public:
     }
 
 private:
+    /// Makes a change, and undoes it if that broke a view on `live` which worked before.
+    std::string keepingViews(const Relation& live, std::span<const Relation> rebuiltLater,
+                             std::string_view change, std::string_view undo) const {
+        const auto name = [&](const Relation& view) {
+            return literal(render({{}, view.schema, view.identifier}));
+        };
+        const std::string eachView = fmt::format(
+            "for v in (select concat('`', replace(table_schema, '`', '``'), '`.`', "
+            "replace(table_name, '`', '``'), '`') as name\n"
+            "    from information_schema.views where instr(view_definition, {}) having name not in (''{}{})) do",
+            name(live), rebuiltLater.empty() ? "" : ", ", joinMapped(rebuiltLater, ", ", name));
+        constexpr std::string_view probe = "prepare daybook_view from concat('select * from ', v.name)";
+        return fmt::format(
+            "begin not atomic\n  declare working, complaint text character set utf8mb4 default '';\n"
+            "  {0}\n    begin\n      declare exit handler for sqlexception begin end;\n      {1};\n"
+            "      set working = concat(working, ' ', v.name);\n    end;\n  end for;\n  {2};\n"
+            "  {0}\n    begin\n      declare exit handler for sqlexception\n"
+            "        set complaint = left(concat('the view ', v.name, ' would no longer work'), 500);\n"
+            "      if instr(working, concat(' ', v.name)) then {1}; end if;\n    end;\n  end for;\n"
+            "  if complaint <> '' then\n    {3};\n    signal sqlstate '45000' set message_text = complaint;\n"
+            "  end if;\nend",
+            eachView, probe, change, undo);
+    }
+
     std::string folded(const std::string& name, bool /*quoted*/) const override { return name; }
 
     TimeKind timeKindOf(std::string_view lowerBaseType) const override {
