@@ -27,6 +27,11 @@ public:
         return {target().type};
     }
 
+    sql::Flavour flavour() const override {
+        return adapterNames().back() == "spark" || target().type == "clickhouse" ? sql::Flavour::MySql
+                                                                                 : sql::Flavour::Postgres;
+    }
+
     /// DuckDB names its database after the file, and has a default schema.
     Relation home() const override {
         Relation home = StandardDialect::home();
@@ -40,7 +45,7 @@ public:
     }
 
     std::string quote(std::string_view identifier) const override {
-        if (adapterNames().back() == "spark" || target().type == "clickhouse")
+        if (flavour() == sql::Flavour::MySql)
             return '`' + replaceAll(identifier, "`", "``") + '`';
         return StandardDialect::quote(identifier);
     }

@@ -5,6 +5,7 @@
 #include "dialect/relation.h"
 #include "dialect/table_options.h"
 #include "dialect/target.h"
+#include "sql/flavour.h"
 
 #include <span>
 
@@ -67,6 +68,7 @@ public:
 
     virtual const Target& target() const = 0;
     virtual Capabilities capabilities() const = 0;
+    virtual sql::Flavour flavour() const = 0;
     /// The profile's database and schema, whichever of its keys name them, and the warehouse's default
     /// quoting.
     virtual Relation home() const = 0;
@@ -88,6 +90,8 @@ public:
     /// An aggregate over all the columns that changes when any row does, whatever the rows' order.
     virtual std::string checksum(std::span<const Column> columns) const = 0;
     virtual ZoneSwitch switchZone(const TimeZone& zone) const = 0;
+    /// Whether the session turns instants into dates by UTC, all year round.
+    virtual Result<bool> sessionIsUtc(Connection& connection, std::stop_token stop) const = 0;
 
     /// The identifiers in the relation's schema, as the catalog spells them; nullopt if there is no such
     /// schema.

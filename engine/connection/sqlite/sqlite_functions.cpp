@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <QCryptographicHash>
 #include <fmt/format.h>
 #include <sqlite3.h>
 
@@ -29,6 +30,15 @@ void hashFunction(sqlite3_context* context, int count, sqlite3_value** values) {
     }
     const std::uint64_t hash = std::stoull(digest(row), nullptr, 16);
     sqlite3_result_int64(context, static_cast<std::uint32_t>(hash ^ (hash >> 32)));
+}
+
+void md5Function(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
+    if (sqlite3_value_type(values[0]) == SQLITE_NULL)
+        return;
+    const char* text = argumentText(values[0]);
+    const QByteArray hex =
+        QCryptographicHash::hash({text, sqlite3_value_bytes(values[0])}, QCryptographicHash::Md5).toHex();
+    sqlite3_result_text(context, hex.data(), hex.size(), SQLITE_TRANSIENT);
 }
 
 void executeFunction(sqlite3_context* context, int /*count*/, sqlite3_value** values) {
@@ -60,6 +70,8 @@ void addSqliteFunctions(sqlite3* database) {
     add("daybook_execute", 1, executeFunction);
     add("daybook_error", 1, errorFunction);
     add("daybook_fail", 1, failFunction);
+    sqlite3_create_function(database, "md5", 1, SQLITE_UTF8 | SQLITE_DETERMINISTIC | SQLITE_INNOCUOUS,
+                            nullptr, md5Function, nullptr, nullptr);
 }
 
 } // namespace daybook

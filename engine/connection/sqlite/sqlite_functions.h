@@ -4,8 +4,8 @@ struct sqlite3;
 
 namespace daybook {
 
-/// Adds what other warehouses have and SQLite lacks. None can be used in a view or trigger, so the file stays
-/// readable by other tools.
+/// Adds what other warehouses have and SQLite lacks. Only the first can be used in a view.
+/// - `md5(text)` is lower-case hex, as dbt.hash needs.
 /// - `daybook_hash(values...)` is a 32-bit hash.
 /// - `daybook_execute(sql)` runs a statement, so that a WHERE clause can make it conditional.
 /// - `daybook_error(sql)` is the reason why a statement does not compile, or NULL.

@@ -19,6 +19,7 @@ public:
     using StandardDialect::StandardDialect;
 
     Capabilities capabilities() const override { return {.transactionalDdl = false}; }
+    sql::Flavour flavour() const override { return sql::Flavour::MySql; }
     Relation home() const override { return {.schema = target().value({"schema", "database"})}; }
     std::size_t maxIdentifierBytes() const override { return 64; }
 
@@ -118,7 +119,7 @@ public:
                             schemaLiteral(table), nameLiteral(table),
                             index.unique ? " and not non_unique" : "", literal(replaceAll(columns, "`", "")),
                             literal(create)),
-                "prepare daybook_index from @daybook_index", "execute daybook_index"};
+                "prepare daybook_index from @daybook_index", "/*! execute daybook_index */"};
     }
 
     std::optional<Index> rangeIndex(const std::string& column) const override { return Index{{column}}; }
@@ -153,18 +154,20 @@ public:
     /// One RENAME is atomic, and grants and views go by name.
     Statements swapTable(const Relation& live, std::optional<RelationKind> liveKind, const Relation& built,
                          std::span<const Relation> rebuiltLater) const override {
+        const Relation old = sibling(live, "__daybook_old");
+        const std::string dropOld = drop(old, liveKind.value_or(RelationKind::Table));
+        const auto exchange = [&](const Relation& out, const Relation& in) {
+            return fmt::format("{0} to {1}, {2} to {0}", render(live), render(out), render(in));
+        };
+        if (target().type == "mariadb") // the SELECT fails if `built` is gone, which IF EXISTS would not
+            return {dropOld, fmt::format("select 1 from {} limit 0", render(built)),
+                    keepingViews(live, rebuiltLater, "rename table if exists " + exchange(old, built),
+                                 "rename table " + exchange(built, old)),
+                    dropOld};
+        // MySQL has neither IF EXISTS here, nor procedural statements outside stored programs.
         if (!liveKind)
             return {fmt::format("rename table {} to {}", render(built), render(live))};
-        const Relation old = sibling(live, "__daybook_old");
-        const auto exchange = [&](const Relation& out, const Relation& in) {
-            return fmt::format("rename table {0} to {1}, {2} to {0}", render(live), render(out), render(in));
-        };
-        // MySQL has no procedural statement outside a stored program.
-        return {drop(old, *liveKind),
-                target().type == "mysql"
-                    ? exchange(old, built)
-                    : keepingViews(live, rebuiltLater, exchange(old, built), exchange(built, old)),
-                drop(old, *liveKind)};
+        return {dropOld, "rename table " + exchange(old, built), dropOld};
     }
 
     std::string seedType(SeedType type) const override {
@@ -202,6 +205,10 @@ private:
         if (lowerBaseType == "datetime")
             return TimeKind::WallClock;
         return lowerBaseType == "timestamp" ? TimeKind::Instant : StandardDialect::timeKindOf(lowerBaseType);
+    }
+
+    std::string zoneQuery() const override {
+        return "select if(@@time_zone = 'SYSTEM', @@system_time_zone, @@time_zone)";
     }
 
     std::string schemasQuery() const override {

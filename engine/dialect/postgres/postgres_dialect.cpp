@@ -146,10 +146,8 @@ public:
                 {"rollback"}};
     }
 
-    Statements swapTable(const Relation& live, std::optional<RelationKind> liveKind, const Relation& built,
-                         std::span<const Relation> rebuiltLater) const override {
-        if (!liveKind)
-            return StandardDialect::swapTable(live, liveKind, built, rebuiltLater);
+    Statements swapTable(const Relation& live, std::optional<RelationKind> /*liveKind*/,
+                         const Relation& built, std::span<const Relation> rebuiltLater) const override {
         const std::string expendable =
             joinMapped(rebuiltLater, ", ", [&](const Relation& relation) { return regclassText(relation); });
         return {doBlock(postgresSwapBlock(regclassText(live), regclassText(built), nameLiteral(live),
@@ -184,6 +182,8 @@ private:
             "where nspname = {}",
             schemaLiteral(relation));
     }
+
+    std::string zoneQuery() const override { return "show time zone"; }
 
     std::string schemasQuery() const override {
         return "select nspname from pg_namespace\n"

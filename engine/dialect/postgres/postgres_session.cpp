@@ -3,6 +3,7 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "dialect/standard/odbc_target.h"
+#include "sql/scanner.h"
 
 #include <QRegularExpression>
 #include <fmt/format.h>
@@ -14,69 +15,9 @@ namespace {
 
 constexpr std::string_view hidingMark = " --\r";
 
-bool isWordByte(char c) {
-    const auto byte = static_cast<unsigned char>(c);
-    return byte >= 0x80 || std::isalnum(byte) || c == '_';
-}
-
-bool startsComment(std::string_view text) {
-    return text.starts_with("--") || text.starts_with("/*");
-}
-
-std::size_t quotedLength(std::string_view text, std::size_t open, bool backslashes) {
-    for (std::size_t i = open + 1; i < text.size(); ++i) {
-        const bool closes = text[i] == text[open];
-        if ((backslashes && text[i] == '\\') || (closes && i + 1 < text.size() && text[i + 1] == text[open]))
-            ++i;
-        else if (closes)
-            return i + 1;
-    }
-    return text.size();
-}
-
-std::size_t blockCommentLength(std::string_view text) {
-    std::size_t i = 2;
-    for (int depth = 1; depth > 0 && i < text.size();) {
-        const int change = text.substr(i, 2) == "/*" ? 1 : text.substr(i, 2) == "*/" ? -1 : 0;
-        depth += change;
-        i += change == 0 ? 1 : 2;
-    }
-    return i;
-}
-
-std::size_t dollarQuoteLength(std::string_view text) {
-    const std::size_t tagEnd = std::find_if_not(text.begin() + 1, text.end(), isWordByte) - text.begin();
-    if (tagEnd == text.size() || text[tagEnd] != '$')
-        return 1;
-    const std::string_view tag = text.substr(0, tagEnd + 1);
-    const std::size_t close = text.find(tag, tag.size());
-    return close == std::string_view::npos ? text.size() : close + tag.size();
-}
-
-std::size_t operatorLength(std::string_view text) {
-    constexpr std::string_view symbols = "+-*/<>=~!@#%^&|`?";
-    std::size_t length = 0;
-    while (length < text.size() && symbols.find(text[length]) != std::string_view::npos &&
-           !startsComment(text.substr(length)))
-        ++length;
-    return length;
-}
-
-/// The length of the comment, quoted text, word or other single character that the text starts with.
-std::size_t otherTokenLength(std::string_view text) {
-    if (text.starts_with("--"))
-        return std::min(text.find_first_of("\r\n"), text.size());
-    if (text.starts_with("/*"))
-        return blockCommentLength(text);
-    if (text.starts_with("E'") || text.starts_with("e'"))
-        return quotedLength(text, 1, true);
-    if (text.front() == '\'' || text.front() == '"')
-        return quotedLength(text, 0, false);
-    if (text.front() == '$')
-        return dollarQuoteLength(text);
-    if (!isWordByte(text.front()))
-        return 1;
-    return std::ranges::find_if_not(text, [](char c) { return isWordByte(c) || c == '$'; }) - text.begin();
+bool isOperatorSymbol(const sql::Token& token) {
+    return token.kind == sql::TokenKind::Punctuation &&
+           std::string_view("+-*/<>=~!@#%^&|`?").find(token.text) != std::string_view::npos;
 }
 
 /// `LINE 3: ...` as psql has it, for the character that the server counted to.
@@ -116,17 +57,22 @@ std::string explainPsqlOdbc(std::string_view message, std::string_view sent) {
 std::string hideFromPsqlOdbc(std::string_view sql) {
     if (sql.find_first_of("?{}") == std::string_view::npos)
         return std::string(sql);
+    const std::vector<sql::Token> tokens = sql::codeTokens(sql, sql::Flavour::Postgres);
     std::string text;
-    while (!sql.empty()) {
-        const std::size_t symbols = operatorLength(sql);
-        const std::string_view token = sql.substr(0, symbols > 0 ? symbols : otherTokenLength(sql));
-        if (token == "{" || token == "}" || (symbols > 0 && token.find('?') != std::string_view::npos))
-            text += fmt::format("{}{}\n", hidingMark, token);
-        else
-            text += token;
-        sql.remove_prefix(token.size());
+    std::size_t copied = 0;
+    for (std::size_t i = 0; i < tokens.size(); ++i) {
+        const std::size_t start = tokens[i].offset;
+        while (i + 1 < tokens.size() && isOperatorSymbol(tokens[i]) && isOperatorSymbol(tokens[i + 1]) &&
+               tokens[i].end() == tokens[i + 1].offset)
+            ++i;
+        const std::string_view token = sql.substr(start, tokens[i].end() - start);
+        if (tokens[i].kind == sql::TokenKind::Punctuation &&
+            token.find_first_of("?{}") != std::string_view::npos) {
+            text += fmt::format("{}{}{}\n", sql.substr(copied, start - copied), hidingMark, token);
+            copied = tokens[i].end();
+        }
     }
-    return text;
+    return text.append(sql.substr(copied));
 }
 
 Result<std::string> postgresConnectionString(const Target& target) {

@@ -23,6 +23,7 @@ public:
     using StandardDialect::StandardDialect;
 
     Capabilities capabilities() const override { return {.grants = false}; }
+    sql::Flavour flavour() const override { return sql::Flavour::Sqlite; }
     Relation home() const override {
         return {.database = "main", .schema = target().value({"schema"}, "main")};
     }
@@ -61,6 +62,11 @@ public:
 
     Result<bool> readsWhole(Connection& connection, std::string_view select,
                             std::stop_token stop) const override {
+        // A copy of the rows, which is the remedy for a scan, would lose its columns' collations.
+        TRY_ASSIGN(const auto collated,
+                   query(connection, "select 1 from sqlite_master where sql like '%collate%'", stop, 1));
+        if (!collated.rows.empty())
+            return false;
         TRY_ASSIGN(const auto plan, query(connection, fmt::format("explain query plan {}", select), stop));
         return std::ranges::none_of(plan.rows, [](const Row& step) {
             const std::string detail = step.back().value_or("");
@@ -173,8 +179,6 @@ private:
     /// Drops `live`, makes its successor, and fails if that broke a view which worked before.
     Statements replacing(const Relation& live, std::optional<RelationKind> liveKind,
                          std::span<const Relation> rebuiltLater, const Statements& make) const {
-        if (!liveKind)
-            return make;
         const auto lowerName = [&](const Relation& relation) {
             return literal(toLower(storedName(relation)));
         };
@@ -187,7 +191,7 @@ private:
                         "select name from readers where name not in ({0}{1}{2}) and {3} is null",
                         lowerName(live), rebuiltLater.empty() ? "" : ", ",
                         joinMapped(rebuiltLater, ", ", lowerName), error),
-            drop(live, *liveKind)};
+            drop(live, liveKind.value_or(RelationKind::Table))};
         append(statements, make);
         statements.push_back(
             fmt::format("select daybook_fail(format('the view %s would no longer work: %s', name, "

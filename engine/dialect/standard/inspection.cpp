@@ -115,6 +115,16 @@ Result<std::vector<Column>> StandardDialect::describe(Connection& connection, st
     return found;
 }
 
+Result<bool> StandardDialect::sessionIsUtc(Connection& connection, std::stop_token stop) const {
+    if (zoneQuery().empty())
+        return true;
+    TRY_ASSIGN(const auto result, query(connection, zoneQuery(), stop));
+    static const QRegularExpression utc(R"(^((Etc/)?(UTC|UCT|GMT|Universal|Zulu)|\+00:00)$)",
+                                        QRegularExpression::CaseInsensitiveOption);
+    return !result.rows.empty() &&
+           utc.match(QString::fromStdString(result.rows[0][0].value_or(""))).hasMatch();
+}
+
 Result<bool> StandardDialect::readsWhole(Connection& /*connection*/, std::string_view /*select*/,
                                          std::stop_token /*stop*/) const {
     return false;

@@ -11,6 +11,7 @@ public:
 
     const Target& target() const override { return m_target; }
     Capabilities capabilities() const override { return {}; }
+    sql::Flavour flavour() const override { return sql::Flavour::Postgres; }
     Relation home() const override;
     std::vector<std::string> adapterNames() const override { return {m_target.type}; }
 
@@ -23,6 +24,7 @@ public:
     std::string batchKey(const TimeColumn& column, const Timeline& timeline) const override;
     std::string checksum(std::span<const Column> columns) const override;
     ZoneSwitch switchZone(const TimeZone& zone) const override;
+    Result<bool> sessionIsUtc(Connection& connection, std::stop_token stop) const override;
 
     Result<std::optional<SchemaListing>> listSchema(Connection& connection, const Relation& relation,
                                                     std::stop_token stop) const override;
@@ -77,6 +79,8 @@ protected:
     /// One row if the schema is empty, none if it is absent, else each relation's name and its table_type.
     virtual std::string relationsQuery(const Relation& relation) const;
     virtual std::string schemasQuery() const;
+    /// The name or offset of the session's zone. Empty where sessions have none.
+    virtual std::string zoneQuery() const { return {}; }
     /// Each column's name, type, base type, length, precision and scale, in order.
     virtual std::string columnsQuery(const Relation& relation) const;
     virtual TimeKind timeKindOf(std::string_view lowerBaseType) const;

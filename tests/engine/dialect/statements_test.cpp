@@ -167,6 +167,30 @@ TEST_P(AnyDialect, IndexesAStage) {
     EXPECT_FALSE(connection.execute("insert into " + dialect.render(stage) + " values (1, 'b')"));
 }
 
+TEST_P(AnyDialect, ASwapCopesWithATableThatCameOrWentSinceItWasPlanned) {
+    const Relation built = warehouse.relation("built");
+    run(dialect.createTable(built, "select 8 as id", {}));
+    EXPECT_EQ(underLock(dialect.swapTable(live, std::nullopt, built, {})), "");
+    EXPECT_NE(underLock(dialect.swapTable(live, RelationKind::Table, built, {})), "");
+    EXPECT_EQ(warehouse.number("select id from t"), 8);
+    warehouse.execute("drop table t");
+    EXPECT_EQ(rebuild("select 9 as id"), "");
+    EXPECT_THAT(warehouse.relations(), ElementsAre("t"));
+}
+
+TEST_P(AnyDialect, KnowsWhetherItsSessionIsInUtc) {
+    const ZoneSwitch london = dialect.switchZone(must(TimeZone::named("Europe/London")));
+    run(london.enter);
+    EXPECT_EQ(must(dialect.sessionIsUtc(connection, {})), GetParam() == Engine::Sqlite);
+    run(london.leave);
+    EXPECT_TRUE(must(dialect.sessionIsUtc(connection, {})));
+}
+
+TEST_P(AnyDialect, HasMd5) {
+    EXPECT_THAT(warehouse.rows("select md5('abc'), md5(null)"),
+                ElementsAre("900150983cd24fb0d6963f7d28e17f72|NULL"));
+}
+
 TEST_P(AnyDialect, ViewsSurviveASwap) {
     warehouse.execute("create view v1 as select id from t; create view v2 as select max(id) as top from v1");
     EXPECT_EQ(rebuild("select 9 as id, 1 as added"), "");
