@@ -37,14 +37,8 @@ Result<Piece> renderPiece(const Manifest& manifest, const Node& node, const Comp
         context.execute = false;
         rendered = renderCode(context, other);
     }
-    if (!rendered) {
-        Diagnostic& error = rendered.error();
-        if (error.file.empty() || (node.genericTest && error.file.starts_with('<'))) {
-            error.file = node.file;
-            error.span = node.span;
-        }
-        return fail(std::move(error));
-    }
+    if (!rendered)
+        return fail(placedError(node, std::move(rendered.error())));
     PlacedSql placed = placeRelations(rendered->text, rendered->marks, manifest.setup->flavour);
     return Piece{{.sql = std::move(placed.sql),
                   .inputs = std::move(placed.inputs),

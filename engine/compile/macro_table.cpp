@@ -15,7 +15,8 @@ const SourceFiles& builtInFiles() {
             QFile file(entries.next());
             if (file.open(QIODevice::ReadOnly))
                 found.push_back(parseSourceFile(
-                    {.role = FileRole::Macros, .path = "<built in>" + file.fileName().mid(1).toStdString()},
+                    {.role = FileRole::Macros,
+                     .path = std::string(builtInFolder) + file.fileName().mid(1).toStdString()},
                     file.readAll().toStdString()));
         }
         return found;

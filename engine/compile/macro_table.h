@@ -8,6 +8,8 @@ namespace daybook {
 
 /// The package that holds the macros under resources/macros.
 inline constexpr std::string_view builtInPackage = "dbt";
+/// What the paths of its files start with.
+inline constexpr std::string_view builtInFolder = "<built in>";
 
 struct Macro {
     const jinja::Definition* definition = nullptr;

@@ -63,6 +63,9 @@ struct Manifest {
     std::optional<NodeIndex> find(std::string_view id) const;
 };
 
+/// The profile's chosen output, as a dialect takes it.
+Target targetOf(const Profile& profile, const std::filesystem::path& projectDir);
+
 /// Fails only where nothing of the project can be used. Given the previous manifest, it does again only what
 /// the changed files, buffers and options touch.
 Result<std::shared_ptr<const Manifest>> loadManifest(const LoadOptions& options,

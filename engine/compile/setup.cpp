@@ -28,12 +28,7 @@ void flattenKeys(const Yaml& map, const std::string& prefix, Target& target) {
 }
 
 Result<std::shared_ptr<const Dialect>> dialectFor(const Profile& profile, const ProjectFolder& folder) {
-    Target target{.name = profile.targetName,
-                  .type = profile.output["type"].text,
-                  .projectDir = folder.dir,
-                  .file = profile.file};
-    flattenKeys(profile.output, "", target);
-    auto dialect = makeDialect(target);
+    auto dialect = makeDialect(targetOf(profile, folder.dir));
     if (!dialect && dialect.error().file == profile.file && dialect.error().span.line == 0)
         dialect.error().span = profile.output.place.span();
     return dialect;
@@ -95,6 +90,15 @@ Result<std::string> profileNameIn(const Yaml& projectFile, const Invocation& inv
 }
 
 } // namespace
+
+Target targetOf(const Profile& profile, const std::filesystem::path& projectDir) {
+    Target target{.name = profile.targetName,
+                  .type = profile.output["type"].text,
+                  .projectDir = projectDir,
+                  .file = profile.file};
+    flattenKeys(profile.output, "", target);
+    return target;
+}
 
 const Package* Setup::package(std::string_view name) const {
     const auto found = std::ranges::find(packages, name, &Package::name);

@@ -85,9 +85,7 @@ private:
         return isOneOf({"text", "character varying", "character", "varchar", "char", "string"});
     }
     bool isNumeric() const { return isOneOf({"numeric", "decimal", "number", "bignumeric"}); }
-    bool isFloat() const {
-        return isOneOf({"real", "float", "float4", "float8", "float64", "double", "double precision"});
-    }
+    bool isFloat() const { return isFloatType(m_column.baseType); }
     bool isInteger() const {
         return isOneOf({"smallint", "integer", "bigint", "int", "tinyint", "mediumint", "int2", "int4",
                         "int8", "int64", "smallserial", "serial", "bigserial"});
@@ -193,6 +191,11 @@ private:
 
 Value columnValue(Column column, sql::Flavour flavour, std::string quotedName) {
     return std::make_shared<ColumnObject>(std::move(column), flavour, std::move(quotedName));
+}
+
+bool isFloatType(std::string_view type) {
+    const std::string name = toLower(type);
+    return name == "real" || name.starts_with("float") || name.starts_with("double");
 }
 
 Value columnClass() {

@@ -9,6 +9,8 @@ namespace daybook {
 /// dbt's Column.
 jinja::Value columnValue(Column column, sql::Flavour flavour, std::string quotedName);
 
+bool isFloatType(std::string_view type);
+
 /// `api.Column`.
 jinja::Value columnClass();
 

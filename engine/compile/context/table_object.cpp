@@ -1,6 +1,7 @@
 #include "compile/context/table_object.h"
 
 #include "base/text.h"
+#include "compile/context/column_object.h"
 #include "jinja/modules.h"
 #include "jinja/operations.h"
 #include "jinja/render.h"
@@ -27,9 +28,12 @@ Value decimalValue(const std::string& text) {
     return ok && (digits.size() <= 16 || Value(number).str() == digits) ? Value(number) : Value(text);
 }
 
-Value cellValue(const std::optional<std::string>& cell, ValueKind kind) {
+Value cellValue(const std::optional<std::string>& cell, const ResultColumn& column) {
+    const ValueKind kind = column.kind;
     if (!cell)
         return nullptr;
+    if (kind == ValueKind::Decimal && isFloatType(column.typeName))
+        return QByteArray::fromStdString(*cell).toDouble();
     if (kind == ValueKind::Integer || kind == ValueKind::Decimal)
         return decimalValue(*cell);
     if (kind == ValueKind::Boolean)
@@ -221,7 +225,7 @@ Value tableValue(const QueryResult& result) {
     for (const Row& row : result.rows) {
         List& values = cells.emplace_back();
         for (std::size_t i = 0; i < row.size(); ++i)
-            values.push_back(cellValue(row[i], result.columns[i].kind));
+            values.push_back(cellValue(row[i], result.columns[i]));
     }
     return std::make_shared<TableObject>(std::move(names), std::move(cells));
 }

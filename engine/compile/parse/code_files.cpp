@@ -18,12 +18,11 @@ NodeKind kindOfFile(FileRole role) {
 /// A Python model's calls of `dbt.ref`, `dbt.source` and `dbt.config`, whose arguments dbt requires to be
 /// literals, and which therefore read as Jinja.
 jinja::Template pythonCalls(const SourceFile& file) {
-    static const QRegularExpression call(
-        R"(^[^#\n]*?\K\bdbt\.((?:ref|source|config)(\((?:[^()]++|(?2))*+\))))",
-        QRegularExpression::MultilineOption);
+    static const QRegularExpression callOrComment(
+        R"(#.*|\bdbt\.((?:ref|source|config)(\((?:[^()]++|(?2))*+\))))");
     std::string calls;
     for (const QRegularExpressionMatch& match :
-         call.globalMatch(QString::fromStdString(file.text).replace("dbt.", "\ndbt."))) {
+         callOrComment.globalMatch(QString::fromStdString(file.text))) {
         if (const std::string one = "{{ " + match.captured(1).toStdString() + " }}";
             jinja::Template::parse(one))
             calls += one;

@@ -5,6 +5,7 @@
 #include "compile/parse/properties_context.h"
 #include "compile/parse/relation_names.h"
 
+#include <QRegularExpression>
 #include <fmt/format.h>
 
 namespace daybook {
@@ -192,13 +193,25 @@ void describeNode(Scope scope, Node& node, FileNodes& into) {
     }
 }
 
-void noteError(Node& node, Diagnostic error) {
-    if (error.file.empty()) {
+Diagnostic placedError(const Node& node, Diagnostic error) {
+    static const QRegularExpression call("called at (.*):(\\d+):(\\d+)$");
+    while (error.file.starts_with(builtInFolder) && !error.trace.empty()) {
+        if (const auto match = call.match(QString::fromStdString(error.trace.front())); match.hasMatch()) {
+            error.file = match.captured(1).toStdString();
+            error.span = {match.captured(2).toInt(), match.captured(3).toInt()};
+        }
+        error.trace.erase(error.trace.begin());
+    }
+    if (error.file.empty() || error.file.starts_with(builtInFolder)) {
         error.file = node.file;
         error.span = node.span;
     }
+    return error;
+}
+
+void noteError(Node& node, Diagnostic error) {
     if (!node.error)
-        node.error = std::move(error);
+        node.error = placedError(node, std::move(error));
 }
 
 Result<jinja::Rendered> renderGenericTest(NodeContext& context) {

@@ -21,7 +21,10 @@ void settleConfig(Scope scope, Node& node);
 /// Reads the description and the columns from the node's properties.
 void describeNode(Scope scope, Node& node, FileNodes& into);
 
-/// Keeps the node's first error, placed at the node if it has no place.
+/// The error at a place that the user can edit: the call that led into a built-in macro, or else the node.
+Diagnostic placedError(const Node& node, Diagnostic error);
+
+/// Keeps the node's first error.
 void noteError(Node& node, Diagnostic error);
 
 /// What a generic test's macro gives.

@@ -71,7 +71,7 @@
     {% do default__drop_schema(relation.include(database=false)) %}
 {% endmacro %}
 
-{% macro mariadb__drop_schema(relation) %}
+{% macro mysql__drop_schema(relation) %}
     {% do run_query('drop schema if exists ' ~ adapter.quote(relation.schema)) %}
 {% endmacro %}
 
