@@ -152,10 +152,12 @@ Rows Tracer::traceSetOperation(const Node& select) {
 Rows Tracer::traceBlock(const Node& select) {
     Block block{.select = select};
     readFrom(block);
-    readOutputs(block);
     for (const char* clause : {"targetList", "valuesLists", "whereClause", "groupClause", "havingClause",
                                "windowClause", "distinctClause", "sortClause", "limitCount", "limitOffset"})
         inspect(member(select, clause), block);
+    if (block.mayTotal)
+        block.scope.allowNulls();
+    readOutputs(block);
     noteGrouping(block);
     for (const Keys& keys : block.keys) {
         if (block.rows.filtered && !keepsBatchesApart(keys, block))
@@ -205,6 +207,7 @@ void Tracer::inspect(const Node& node, Block& block) {
                                                : inner.obstacle);
             inspect(member(value, "testexpr"), block);
         } else if (key == "GroupingSet") {
+            block.mayTotal = true;
             block.rows.obstruct("ROLLUP, CUBE and grouping sets total the rows of each batch");
         } else if (isNodeType(key) && !isPlainNode(key)) {
             block.rows.obstruct("it has an expression that Daybook cannot follow");
@@ -229,6 +232,8 @@ void Tracer::inspectCall(const Node& call, Block& block) {
     if (aggregate && !block.select.contains("groupClause"))
         block.keys.push_back({fmt::format("{}() is not grouped by the input's time", name),
                               &member(block.select, "groupClause")});
+    if ((aggregate || kind == FunctionKind::Unknown) && !block.select.contains("groupClause"))
+        block.mayTotal = true;
     block.rows.aggregates = block.rows.aggregates || aggregate;
     const bool outer = std::exchange(block.insideAggregate, block.insideAggregate || aggregate);
     inspect(call, block);

@@ -45,6 +45,8 @@ private:
         std::vector<const Node*> outputs; ///< The expression of each field, or null for one from a star.
         std::vector<Keys> keys;
         bool insideAggregate = false;
+        bool mayTotal =
+            false; ///< It may give a row that stands for all its input, even none, with NULL for a time.
     };
 
     void defineCtes(const Node& with);

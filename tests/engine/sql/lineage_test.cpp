@@ -142,6 +142,7 @@ TEST(Lineage, KnowsSqlite) {
     expectAll("traced", Sqlite,
               {"select at, rank() over (partition by date(at)) from events",
                "select at, count(*) from events", "select at from events group by product_id"});
+    expectAll("untraced", Sqlite, {"select ifnull(max(at), '2024-01-01') as at from events"});
     expectAll("untraced", Sqlite,
               {"select cast(at as date) as at from events", "select substr(at, 1, 10) as at from events",
                "select date(at, '+1 day') as at from events",
