@@ -78,8 +78,10 @@ Batch Timeline::batchAt(WallTime time) const {
     if (grain != Grain::Hour)
         return calendarBatch(grain, time);
     const Batch batch = batchAt(zone.instant(time));
-    if (wallStart(*this, batch) > time) // a skipped time, within the wall-clock bounds of the hour before
-        return batch - 1;
+    if (wallStart(*this, batch) > time) { // a skipped time goes with the hour before, but stays in its day
+        const WallTime midnight = std::chrono::floor<std::chrono::days>(time);
+        return zone.instant(midnight) == batchStart(*this, batch) ? batch : batch - 1;
+    }
     return wallStart(*this, batch + 1) <= time ? batch + 1 : batch;
 }
 

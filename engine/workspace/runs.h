@@ -37,16 +37,21 @@ struct RunRequest {
     bool failFast = false;
     bool allowDelete = false;
     bool newestFirst = false;
+    bool scan = false; ///< Consent to count by scanning, for `states`, where scans cost money.
     std::optional<int> threads;
     /// Plan every job now, as far as can be foreseen, to show it. Otherwise each is planned when reached.
     bool preview = true;
     std::string origin = "cli"; ///< Or "window".
 };
 
+struct PlanContext;
+
 struct PreparedRun {
     RunRequest request;
     Plan plan;
     std::vector<Diagnostic> warnings;
+    std::shared_ptr<const PlanContext> context;
+    std::map<std::string, std::vector<std::string>> deadTables; ///< By node id: what the run clears away.
 };
 
 struct RunSummary {

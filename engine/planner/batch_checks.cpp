@@ -1,0 +1,181 @@
+#include "planner/batch_checks.h"
+
+#include "base/text.h"
+
+#include <fmt/format.h>
+
+namespace daybook {
+namespace {
+
+/// Lets PostgreSQL pass over the table's rows without hashing the stage, as whole-number keys mostly grow
+/// with time.
+std::string keyBounds(const Dialect& dialect, const Relation& stage, const std::vector<std::string>& keys,
+                      const Shape& shape) {
+    for (const std::string& key : keys) {
+        const Column* column = findColumn(shape.staged, key);
+        if (dialect.flavour() == sql::Flavour::Postgres && column &&
+            (column->baseType == "bigint" || column->baseType == "integer"))
+            return fmt::format(
+                "\n  and {0} between (select min({0}) from {1}) and (select max({0}) from {1})", key,
+                dialect.render(stage));
+    }
+    return {};
+}
+
+bool keepsItsBatch(TimeKind from, TimeKind to, Grain grain) {
+    return from == to || from == TimeKind::Unknown || to == TimeKind::Unknown ||
+           (from == TimeKind::Date && to == TimeKind::WallClock) ||
+           (from == TimeKind::WallClock && to == TimeKind::Date && grain != Grain::Hour);
+}
+
+bool isRetyped(const Task& task) {
+    return task.config().onSchemaChange == OnSchemaChange::SyncAllColumns;
+}
+
+} // namespace
+
+std::string BatchChecks::inBatches(const TimeColumn& time, const BatchSet& batches) const {
+    const std::string any = joinMapped(batches.ranges(), ")\n    or (", [&](const BatchRange& range) {
+        return m_dialect.inWindow(time, m_timeline.window(range), m_timeline.zone);
+    });
+    return batches.ranges().size() == 1 ? any : "((" + (batches.empty() ? "1 = 0" : any) + "))";
+}
+
+std::string BatchChecks::outsideBatches(const TimeColumn& time, const BatchSet& batches) const {
+    return fmt::format("case when {} then 0 else 1 end = 1", inBatches(time, batches));
+}
+
+std::string BatchChecks::countByBatch(const Dated& table, const std::string& where) const {
+    return fmt::format("select {} as daybook_batch, count(*) as daybook_rows\nfrom {}{}\ngroup by 1",
+                       m_dialect.batchKey(table.time, m_timeline), m_dialect.render(table.relation),
+                       where.empty() ? "" : "\nwhere " + where);
+}
+
+void BatchChecks::addStagedRows(StepBuilder& builder, const Dated& stage) const {
+    builder.add(Purpose::Check, countByBatch(stage), Reading::StagedRows);
+    const bool bounded = builder.step.guard && builder.step.guard->scope == Guard::Scope::Batches;
+    builder.addFollowUp(Reading::StraySample,
+                        fmt::format("select * from {}\nwhere {}\nlimit 3", m_dialect.render(stage.relation),
+                                    bounded ? outsideBatches(stage.time, builder.step.batches)
+                                            : m_dialect.batchKey(stage.time, m_timeline) + " is null"));
+}
+
+void BatchChecks::addTableRows(StepBuilder& builder, const Dated& table) const {
+    builder.add(Purpose::Check, countByBatch(table, inBatches(table.time, builder.step.batches)),
+                Reading::TableRows);
+}
+
+void BatchChecks::addEarliestInputs(StepBuilder& builder, const std::vector<CountedInput>& inputs,
+                                    BatchRange range) const {
+    const Window window = m_timeline.window(range);
+    const Window before{std::chrono::sys_days(std::chrono::year(1900) / 1 / 1), window.start};
+    for (const CountedInput& input : inputs) {
+        const auto keysIn = [&](const Window& part) {
+            return fmt::format("select {} as daybook_batch from {} where {}",
+                               m_dialect.batchKey(input.counted.time, m_timeline), input.counted.from,
+                               m_dialect.inWindow(input.counted.time, part, m_timeline.zone));
+        };
+        builder.addFollowUp(Reading::EarliestInput,
+                            fmt::format("select * from ({} limit 1) earlier\nunion all\n{} group by 1",
+                                        keysIn(before), keysIn(window)));
+    }
+}
+
+void BatchChecks::addRepeatedKeys(StepBuilder& builder, const Relation& stage,
+                                  const std::vector<std::string>& keys) const {
+    const std::string list = join(keys, ", ");
+    const std::string from = m_dialect.render(stage);
+    builder.add(
+        Purpose::Check,
+        keys.size() == 1
+            ? fmt::format("select count({0}) - count(distinct {0}) from {1}", list, from)
+            : fmt::format(
+                  "select count(*) from (select 1 as one from {1} group by {0} having count(*) > 1) repeated",
+                  list, from),
+        Reading::RepeatedKeys);
+}
+
+void BatchChecks::addMovedKeys(StepBuilder& builder, const Dated& table, const Relation& stage,
+                               const std::vector<std::string>& keys, const Shape& shape) const {
+    const std::string where = fmt::format("({0}) in (select {0} from {1}){2}\n  and {3}", join(keys, ", "),
+                                          m_dialect.render(stage), keyBounds(m_dialect, stage, keys, shape),
+                                          outsideBatches(table.time, builder.step.batches));
+    builder.add(Purpose::Check, countByBatch(table, where), Reading::MovedKeys);
+    builder.addFollowUp(Reading::KeysRemoved,
+                        fmt::format("delete from {}\nwhere {}", m_dialect.render(table.relation), where));
+}
+
+void BatchChecks::addLostKeys(StepBuilder& builder, const Dated& table, const Relation& stage,
+                              const std::vector<std::string>& keys) const {
+    builder.add(Purpose::Check,
+                fmt::format("select count(*) from (\n  select 1 as one from (\n"
+                            "    select {0}, 0 as daybook_staged from {1} where {2}\n"
+                            "    union all select {0}, 1 from {3}\n"
+                            "  ) old_and_new group by {0} having max(daybook_staged) = 0\n) lost",
+                            join(keys, ", "), m_dialect.render(table.relation),
+                            inBatches(table.time, builder.step.batches), m_dialect.render(stage)),
+                Reading::LostKeys);
+}
+
+Result<TimeColumn> stagedTime(const Task& task, const Shape& shape) {
+    const Batching& batching = *task.config().batching;
+    const std::string& name = batching.eventTime;
+    const Column* column = findColumn(shape.staged, name);
+    if (shape.staged.empty() || (!column && name.find('(') != std::string::npos))
+        return TimeColumn{name};
+    if (!column)
+        return task.refuse(
+            fmt::format("the model gives no column '{}' to date its rows by", name),
+            fmt::format("Select it, or name one of its columns: {}.",
+                        joinMapped(shape.staged, ", ", [](const Column& c) { return c.name; })));
+    if (column->timeKind == TimeKind::NotTime)
+        return task.refuse(fmt::format("the time column '{}' is of type {}", name, column->type),
+                           "Cast it to a date or a timestamp.");
+    if (column->timeKind == TimeKind::Date && batching.timeline.grain == Grain::Hour)
+        return task.refuse(fmt::format("the time column '{}' is a date, which cannot tell hours apart", name),
+                           "Give a timestamp, or batch by day.");
+    const Column* old = findColumn(shape.table, name);
+    if (!old && !shape.table.empty())
+        return task.refuse(fmt::format("the table has no column '{}' to date its rows by", name),
+                           "Run with --full-refresh.");
+    if (old && !isRetyped(task) && !keepsItsBatch(column->timeKind, old->timeKind, batching.timeline.grain))
+        return task.refuse(
+            fmt::format("the time column '{}' is {} in the model but {} in the table, so rows could "
+                        "land in other batches",
+                        name, column->type, old->type),
+            "Cast it to the table's type, or run with --full-refresh.");
+    return TimeColumn{name, column->timeKind};
+}
+
+TimeColumn tableTime(const Task& task, const Shape& shape, const TimeColumn& staged) {
+    const Column* old = findColumn(shape.table, staged.sql);
+    return old && !isRetyped(task) ? TimeColumn{staged.sql, old->timeKind} : staged;
+}
+
+std::optional<std::int64_t> rowsInBatches(const Task& task, const Session& session, const BatchSet& batches) {
+    const Batching& batching = *task.config().batching;
+    const Relation& table = task.node().relation;
+    const auto time = task.catalog().timeColumn(*session.connection, table, batching.eventTime, session.stop);
+    if (!time)
+        return std::nullopt;
+    const auto counts =
+        countInputs(task.dialect(), *session.connection, {{.counted = {task.dialect().render(table), *time}}},
+                    batching.timeline, batches, session.stop);
+    if (!counts)
+        return std::nullopt;
+    std::int64_t rows = 0;
+    for (const auto& [batch, tally] : counts->front().batches)
+        rows += batches.contains(batch) ? tally.rows : 0;
+    return rows;
+}
+
+void switchZone(const Task& task, StepBuilder& builder) {
+    const TimeZone& zone = task.config().batching->timeline.zone;
+    if (!zone.isNamed())
+        return;
+    const ZoneSwitch change = task.dialect().switchZone(zone);
+    builder.add(Purpose::Prepare, change.enter);
+    builder.add(Purpose::Cleanup, change.leave);
+}
+
+} // namespace daybook

@@ -1,0 +1,59 @@
+#pragma once
+
+#include "planner/inputs.h"
+#include "planner/schema_change.h"
+
+/// The SQL by which a step that replaces batches is checked before it writes.
+namespace daybook {
+
+/// A table or stage, with what dates its rows.
+struct Dated {
+    Relation relation;
+    TimeColumn time;
+};
+
+class BatchChecks {
+public:
+    explicit BatchChecks(const Task& task)
+        : m_dialect(task.dialect()), m_timeline(task.config().batching->timeline) {}
+
+    std::string inBatches(const TimeColumn& time, const BatchSet& batches) const;
+    std::string outsideBatches(const TimeColumn& time, const BatchSet& batches) const;
+    /// For the readings that are by batch. An empty `where` counts all.
+    std::string countByBatch(const Dated& table, const std::string& where = {}) const;
+
+    /// Counts the staged rows, and so finds those that have no time or lie outside the step's batches.
+    void addStagedRows(StepBuilder& builder, const Dated& stage) const;
+    /// Counts what the table holds in the step's batches.
+    void addTableRows(StepBuilder& builder, const Dated& table) const;
+    /// Lets the run ask which batch, up to the range's last, holds each input's earliest row.
+    void addEarliestInputs(StepBuilder& builder, const std::vector<CountedInput>& inputs,
+                           BatchRange range) const;
+
+    void addRepeatedKeys(StepBuilder& builder, const Relation& stage,
+                         const std::vector<std::string>& keys) const;
+    /// Counts the staged keys that the table holds in other batches, and lets the run delete them.
+    void addMovedKeys(StepBuilder& builder, const Dated& table, const Relation& stage,
+                      const std::vector<std::string>& keys, const Shape& shape) const;
+    void addLostKeys(StepBuilder& builder, const Dated& table, const Relation& stage,
+                     const std::vector<std::string>& keys) const;
+
+private:
+    const Dialect& m_dialect;
+    Timeline m_timeline;
+};
+
+/// The model's time column among its staged columns. Refuses one that is missing, that is no time, or that
+/// the table would move to another batch by casting it.
+Result<TimeColumn> stagedTime(const Task& task, const Shape& shape);
+
+/// The same column in the table.
+TimeColumn tableTime(const Task& task, const Shape& shape, const TimeColumn& staged);
+
+/// The rows that the node's table now holds in the batches, if they can be counted.
+std::optional<std::int64_t> rowsInBatches(const Task& task, const Session& session, const BatchSet& batches);
+
+/// Puts the model's zone on the session for the length of the step.
+void switchZone(const Task& task, StepBuilder& builder);
+
+} // namespace daybook

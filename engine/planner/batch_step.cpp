@@ -1,0 +1,231 @@
+#include "planner/batch_step.h"
+
+#include "base/text.h"
+#include "planner/batch_checks.h"
+#include "planner/parts.h"
+
+#include <fmt/format.h>
+
+namespace daybook {
+namespace {
+
+using Work = std::shared_ptr<const BatchWork>;
+
+/// Fewer queries than this do not repay copying and indexing an input.
+constexpr std::size_t queriesWorthACopy = 6;
+
+bool clips(const BatchWork& work) {
+    return work.model.filtered.empty() && work.keys != KeyRule::Merge;
+}
+
+std::vector<BatchRange> queryRanges(const BatchWork& work, const BatchSet& batches) {
+    if (work.merges)
+        return batches.ranges();
+    std::vector<BatchRange> ranges;
+    for (const Batch batch : batches.batches())
+        ranges.push_back({batch, batch});
+    return ranges;
+}
+
+std::string strayHint(const BatchWork& work) {
+    std::string hint =
+        "A batch may only give rows of its own window. If the model's days are those of another "
+        "zone than its batches', set daybook_time_zone in its meta.";
+    if (!work.task.config().uniqueKey.empty())
+        hint += " To merge by unique_key as dbt does, wherever rows fall, set daybook_replace_by: key.";
+    return hint;
+}
+
+/// Gives the copies' names, by input.
+std::map<NodeIndex, std::string> copyInputs(const BatchWork& work, StepBuilder& builder) {
+    const Dialect& dialect = work.task.dialect();
+    std::map<NodeIndex, std::string> copies;
+    for (const CountedInput& input : work.inputs) {
+        if (std::ranges::count(work.unindexed, input.node) == 0)
+            continue;
+        const Relation copy = stageFor(work.task, fmt::format("input_{}", copies.size() + 1));
+        const std::string select =
+            fmt::format("select * from {} where {}", input.counted.from,
+                        BatchChecks(work.task).inBatches(input.counted.time, builder.step.batches));
+        builder.add(Purpose::Stage, dialect.createStage(copy, select, {}));
+        builder.add(Purpose::Stage, dialect.createIndex(copy, {.columns = {input.counted.time.sql}}));
+        builder.add(Purpose::Cleanup, dialect.dropStage(copy));
+        copies[input.node] = dialect.render(copy);
+    }
+    return copies;
+}
+
+std::string clipped(const BatchWork& work, const std::string& select, BatchRange range) {
+    const Timeline& timeline = work.task.config().batching->timeline;
+    const TimeColumn time = stagedTime(work.task, work.shape.value_or(Shape())).value_or(TimeColumn());
+    return fmt::format("select * from (\n{}\n) daybook_model\nwhere ({}) or {} is null", select,
+                       BatchChecks(work.task).inBatches(time, BatchSet(range)),
+                       work.task.dialect().batchKey(time, timeline));
+}
+
+Part stageRows(const Work& work, const Relation& stage, const std::vector<BatchRange>& ranges) {
+    return plainly([=](StepBuilder& builder) {
+        const Dialect& dialect = work->task.dialect();
+        std::vector<std::string> selects = std::exchange(builder.selects, {});
+        for (std::size_t i = 0; clips(*work) && i < selects.size(); ++i)
+            selects[i] = clipped(*work, selects[i], ranges[i]);
+        // One statement, so that the stage's types suit every batch's values.
+        const std::string select = selects.size() == 1
+                                       ? selects.front()
+                                       : joinMapped(selects, "\nunion all\n", [](const std::string& one) {
+                                             return "select * from (\n" + one + "\n) daybook_batch";
+                                         });
+        builder.addQuery(Purpose::Stage, work->header,
+                         dialect.createStage(stage, select, work->task.config().table),
+                         work->keys == KeyRule::Merge ? Reading::RowsWritten : Reading::None);
+    });
+}
+
+Statements createIfAbsent(const BatchWork& work, const Relation& stage, const Shape& shape) {
+    const Dialect& dialect = work.task.dialect();
+    const Config& config = work.task.config();
+    std::vector<Index> indexes = config.table.indexes;
+    const std::string& time = config.batching->eventTime;
+    const bool indexed =
+        std::ranges::any_of(indexes, [&](const Index& own) { return own.columns.front() == time; });
+    if (const auto index = dialect.rangeIndex(time); index && !indexed && findColumn(shape.staged, time))
+        indexes.push_back(*index);
+    Statements statements = dialect.createTableLike(work.table, stage, shape.staged, config.table);
+    std::ranges::move(createIndexes(dialect, work.table, indexes), std::back_inserter(statements));
+    return statements;
+}
+
+void openTable(const BatchWork& work, StepBuilder& builder, const Relation& stage, const Shape& shape) {
+    builder.begin();
+    if (work.creates)
+        builder.addDdl(Purpose::Prepare, createIfAbsent(work, stage, shape));
+    builder.addDdl(Purpose::Prepare, shape.alterations);
+}
+
+Result<> mergeByKey(const BatchWork& work, StepBuilder& builder, const Relation& stage, const Shape& shape) {
+    TRY_ASSIGN(const Merge merge, mergeOf(work.task, work.table, stage, shape));
+    openTable(work, builder, stage, shape);
+    builder.add(Purpose::Write, work.task.dialect().merge(merge));
+    return {};
+}
+
+Result<> replaceWindows(const BatchWork& work, StepBuilder& builder, const Relation& stage,
+                        const Shape& shape, bool tableCounted) {
+    const Task& task = work.task;
+    const BatchChecks checks(task);
+    const BatchSet batches = builder.step.batches;
+    const std::vector<std::string>& keys = task.config().uniqueKey;
+    const bool keyed = work.keys == KeyRule::Replace;
+    TRY_ASSIGN(const TimeColumn time, stagedTime(task, shape));
+    const Dated table{work.table, tableTime(task, shape, time)};
+
+    checks.addStagedRows(builder, {stage, time});
+    if (keyed && batches.size() > 1)
+        checks.addRepeatedKeys(builder, stage, keys);
+    openTable(work, builder, stage, shape);
+    if (!tableCounted)
+        checks.addTableRows(builder, table);
+    checks.addEarliestInputs(builder, work.inputs, batches.span());
+    if (keyed)
+        checks.addMovedKeys(builder, table, stage, keys, shape);
+    if (keyed && !work.model.lineage.timeTraced && task.config().batching->replaceBy != ReplaceBy::Window)
+        checks.addLostKeys(builder, table, stage, keys);
+    builder.add(Purpose::Write,
+                task.dialect().replaceRows(work.table, stage, shape.inserted, [&](std::string_view prefix) {
+                    return checks.inBatches({std::string(prefix) + table.time.sql, table.time.kind}, batches);
+                }));
+    return {};
+}
+
+Part writeRows(const Work& work, const Relation& stage, bool tableCounted) {
+    return [=](StepBuilder& builder, const Live* live) -> Result<> {
+        TRY_ASSIGN(const Shape shape,
+                   settleShape(work->task, builder, live, work->table, stage, work->shape));
+        if (work->keys != KeyRule::None)
+            TRY(checkedKeys(work->task, shape));
+        return work->keys == KeyRule::Merge ? mergeByKey(*work, builder, stage, shape)
+                                            : replaceWindows(*work, builder, stage, shape, tableCounted);
+    };
+}
+
+/// A pre-hook may delete from the table, so what the table holds is counted before it.
+Part countBeforeHooks(const Work& work) {
+    return plainly([=](StepBuilder& builder) {
+        const std::string& time = work->task.config().batching->eventTime;
+        const std::vector<Column> columns = work->known->knownColumns(work->table);
+        const Column* column = findColumn(columns, time);
+        BatchChecks(work->task)
+            .addTableRows(builder, {work->table, {time, column ? column->timeKind : TimeKind::Unknown}});
+    });
+}
+
+StepBuilder startStep(const Work& work, const BatchSet& batches) {
+    StepBuilder builder(work->task, work->table);
+    Step& step = builder.step;
+    const auto has = [&](std::optional<Batch> batch) { return batch && batches.contains(*batch); };
+    step.batches = batches;
+    step.order = work->sequential || has(work->opening) || has(work->closing) ? Step::Order::Alone
+                 : work->keys != KeyRule::None                                ? Step::Order::CommitInTurn
+                                                                              : Step::Order::Free;
+    // Where batches build on each other, a rebuild can only be resumed if what is done has no gap.
+    if (work->rebuilds && work->model.readsThis)
+        step.needs = Step::Needs::AllSuccess;
+    if (work->keys != KeyRule::Merge)
+        step.guard = {.allowDelete = work->task.allowDelete() || work->rebuilds,
+                      .keyed = work->keys == KeyRule::Replace,
+                      .clipped = clips(*work),
+                      .strayHint = strayHint(*work)};
+    step.narrow = [work](const BatchSet& part) { return batchStep(work, part); };
+    switchZone(work->task, builder);
+    return builder;
+}
+
+} // namespace
+
+CompileRequest BatchWork::request(BatchRange range) const {
+    CompileRequest request = task.request();
+    request.window = task.config().batching->timeline.window(range);
+    request.catalog = known.get();
+    request.incremental = initial != range.first;
+    if (rebuilds)
+        request.self = table;
+    return request;
+}
+
+Result<Step> batchStep(const Work& work, const BatchSet& batches) {
+    const Task& task = work->task;
+    const Config& config = task.config();
+    StepBuilder builder = startStep(work, batches);
+    const Relation stage =
+        stageFor(task, task.dialect().capabilities().sessionStages
+                           ? "stage"
+                           : fmt::format("stage_{}", static_cast<std::uint32_t>(batches.span().first)));
+    builder.add(Purpose::Cleanup, task.dialect().dropStage(stage));
+
+    const std::vector<BatchRange> ranges = queryRanges(*work, batches);
+    const auto copies =
+        ranges.size() >= queriesWorthACopy ? copyInputs(*work, builder) : std::map<NodeIndex, std::string>();
+    std::vector<CompileRequest> requests;
+    for (const BatchRange& range : ranges)
+        requests.emplace_back(work->request(range)).standIns = copies;
+
+    const std::vector<Hook> none;
+    const auto& preHooks = work->opening == batches.span().first ? config.preHooks : none;
+    const auto& postHooks = work->closing == batches.span().first ? config.postHooks : none;
+    const bool hooksInTransaction = std::ranges::any_of(preHooks, &Hook::transaction);
+    const bool countsFirst = hooksInTransaction && !work->creates && work->keys != KeyRule::Merge;
+    Parts parts;
+    addHooks(parts, task, preHooks, false, requests.front());
+    if (hooksInTransaction || work->model.readsThis)
+        parts.push_back(plainly(&StepBuilder::beginBeforeStaging));
+    parts.push_back(renderModel(task, requests));
+    if (countsFirst)
+        parts.push_back(countBeforeHooks(work));
+    addHooks(parts, task, preHooks, true, requests.front());
+    parts.push_back(stageRows(work, stage, ranges));
+    parts.push_back(writeRows(work, stage, countsFirst));
+    addCommit(parts, task, postHooks, requests.front());
+    return assemble(std::move(builder), std::move(parts));
+}
+
+} // namespace daybook

@@ -1,0 +1,43 @@
+#pragma once
+
+#include "planner/inputs.h"
+#include "planner/model_sql.h"
+#include "planner/schema_change.h"
+
+namespace daybook {
+
+/// What a microbatch model's unique_key does.
+enum class KeyRule {
+    None,
+    Replace, ///< A batch replaces its window, and takes its keys from other batches.
+    Merge,   ///< dbt's plain merge: nothing is deleted.
+};
+
+/// What all the steps of one microbatch job share.
+struct BatchWork {
+    Task task;
+    Relation table;       ///< The node's own, or the one that a rebuild makes beside it.
+    bool creates = false; ///< The table may not exist yet.
+    bool rebuilds = false;
+    /// The columns of the inputs and the table as they were when the job was planned. Other jobs make the
+    /// run's own catalog forget them.
+    std::shared_ptr<Catalog> known;
+    ModelSql model;
+    KeyRule keys = KeyRule::None;
+    bool merges = false;     ///< Adjacent batches share a query.
+    bool sequential = false; ///< One step at a time, oldest first.
+    std::string header;
+    std::optional<Shape> shape; ///< Where it could be foreseen.
+    std::vector<CountedInput> inputs;
+    std::vector<NodeIndex> unindexed; ///< Inputs to copy once a step rather than scan once a batch.
+    std::optional<Batch> initial;     ///< The batch for which is_incremental() is false, where that matters.
+    std::optional<Batch> opening;     ///< The batch that runs first, if the others must wait for it.
+    std::optional<Batch> closing;     ///< The batch that runs last, with the post-hooks.
+
+    CompileRequest request(BatchRange range) const;
+};
+
+/// The step that replaces these batches in one transaction.
+Result<Step> batchStep(const std::shared_ptr<const BatchWork>& work, const BatchSet& batches);
+
+} // namespace daybook

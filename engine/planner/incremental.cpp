@@ -1,0 +1,96 @@
+#include "base/text.h"
+#include "planner/materializations.h"
+#include "planner/parts.h"
+#include "planner/schema_change.h"
+
+#include <fmt/format.h>
+
+namespace daybook {
+namespace {
+
+enum class Strategy { Append, Merge, DeleteInsert };
+
+Result<Strategy> strategyOf(const Task& task) {
+    const Config& config = task.config();
+    const sql::Flavour flavour = task.dialect().flavour();
+    const bool mergesByDefault = flavour == sql::Flavour::Snowflake || flavour == sql::Flavour::BigQuery;
+    const std::string name = !config.strategy.empty() && config.strategy != "default" ? config.strategy
+                             : mergesByDefault                                        ? "merge"
+                                                                                      : "delete+insert";
+    if (name != "append" && name != "merge" && name != "delete+insert")
+        return task.refuse(fmt::format("Daybook does not run the incremental_strategy '{}'", name),
+                           "It runs append, merge, delete+insert, microbatch and insert_overwrite.");
+    if (name == "append" || config.uniqueKey.empty())
+        return Strategy::Append;
+    return name == "merge" ? Strategy::Merge : Strategy::DeleteInsert;
+}
+
+Part writeIncrement(const Task& task, Strategy strategy, const Relation& stage,
+                    const std::optional<Shape>& foreseen) {
+    return [=](StepBuilder& builder, const Live* live) -> Result<> {
+        const Dialect& dialect = task.dialect();
+        const Relation& table = task.node().relation;
+        TRY_ASSIGN(const Shape shape, settleShape(task, builder, live, table, stage, foreseen));
+        TRY_ASSIGN(const Merge merge, mergeOf(task, table, stage, shape));
+        builder.begin();
+        builder.addDdl(Purpose::Prepare, shape.alterations);
+        if (strategy == Strategy::Merge) {
+            builder.add(Purpose::Write, dialect.merge(merge), Reading::RowsWritten);
+            return {};
+        }
+        if (strategy == Strategy::DeleteInsert)
+            builder.add(Purpose::Write, dialect.deleteKeys(merge));
+        builder.add(Purpose::Write,
+                    fmt::format("insert into {0} ({1})\nselect {1} from {2}", dialect.render(table),
+                                join(shape.inserted, ", "), dialect.render(stage)),
+                    Reading::RowsWritten);
+        return {};
+    };
+}
+
+} // namespace
+
+Result<> planIncremental(const Task& task, const Session& session, Job& job) {
+    const Relation& table = task.node().relation;
+    TRY_ASSIGN(const Strategy strategy, strategyOf(task));
+    TRY_ASSIGN(const auto kind, task.catalog().kind(*session.connection, table, session.stop));
+    if (task.fullRefresh || (kind != RelationKind::Table && kind != RelationKind::PartitionedTable))
+        return planTable(task, session, job);
+
+    CompileRequest request = task.request();
+    request.incremental = true;
+    TRY_ASSIGN(const Compiled forecast, compileNode(task.manifest(), task.index, request));
+    job.origin = {task.node().file, forecast.sql, forecast.sourceLines};
+    std::optional<Shape> foreseen;
+    if (auto staged = forecast.needsWarehouse ? std::nullopt : foreseeColumns(task, session, forecast.sql)) {
+        TRY_ASSIGN(auto existing, task.catalog().columns(*session.connection, table, session.stop));
+        TRY_ASSIGN(foreseen, fitColumns(task, table, std::move(*staged), std::move(existing)));
+        job.notes.insert(job.notes.end(), foreseen->notes.begin(), foreseen->notes.end());
+    }
+    TRY_ASSIGN(const std::string header, renderHeader(task, session));
+    TRY_ASSIGN(const Statements preparation, prepareSchema(task, session));
+
+    // The rows are worked out under the table's lock: what is new depends on what another writer has added.
+    const Relation stage = stageFor(task, "stage");
+    Parts parts;
+    addHooks(parts, task, task.config().preHooks, false, request);
+    parts.push_back(plainly(&StepBuilder::beginBeforeStaging));
+    parts.push_back(renderModel(task, {request}));
+    addHooks(parts, task, task.config().preHooks, true, request);
+    parts.push_back(plainly([=](StepBuilder& builder) {
+        builder.addQuery(Purpose::Stage, header,
+                         task.dialect().createStage(stage, builder.selects.front(), task.config().table));
+    }));
+    parts.push_back(writeIncrement(task, strategy, stage, foreseen));
+    addGrants(parts, task, *kind);
+    addCommit(parts, task, task.config().postHooks, request);
+
+    StepBuilder builder(task, table);
+    builder.step.repeatable = strategy != Strategy::Append;
+    builder.add(Purpose::Prepare, preparation);
+    builder.add(Purpose::Cleanup, task.dialect().dropStage(stage));
+    TRY_ASSIGN(job.steps.emplace_back(), assemble(std::move(builder), std::move(parts)));
+    return {};
+}
+
+} // namespace daybook
