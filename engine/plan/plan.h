@@ -41,6 +41,8 @@ struct Job {
     std::map<Batch, std::string> contentDigests;
     std::string rebuildTable;
     bool fromScratch = false;
+    /// Plans again a batch that yielded keys to later ones, now that those given are known to have landed.
+    std::function<Result<Step>(Batch batch, const BatchSet& landed)> redo;
     int maxWriters = 0; ///< Steps at once; 0 for no limit.
     /// Batches that wait for consent before any work is done. The job then has no steps.
     BatchSet held;

@@ -13,16 +13,18 @@ enum class Purpose { Prepare, Hook, Stage, Check, Begin, Write, Commit, Cleanup 
 enum class Reading {
     None,
     RowsWritten,
-    StagedRows,    ///< By batch.
-    TableRows,     ///< By batch: what the table holds before the step.
-    MovedKeys,     ///< By batch: the table's rows outside the step whose keys are staged.
-    LostKeys,      ///< A count of the table's keys in the window that are not staged.
+    StagedRows, ///< By batch.
+    TableRows,  ///< By batch: what the table holds before the step.
+    MovedKeys,  ///< By batch: the table's rows outside the step whose keys are staged.
+    LostKeys,   ///< A count of the table's keys in the window that are not staged.
+    LostRows, ///< How many more rows the table has than its replacement, where their batches cannot be told.
     RepeatedKeys,  ///< A count that is not zero if a key is staged twice.
     Refusal,       ///< A count that must be zero; `Statement::refusal` says of what.
     TestResult,    ///< The failures, then whether to warn and whether to fail, as 0 or 1.
     StraySample,   ///< Follow-up: a few staged rows that lie outside the window.
     EarliestInput, ///< Follow-up: batch keys, the least of which holds an input's earliest row.
-    KeysRemoved,   ///< Follow-up: deletes the rows that MovedKeys counted.
+    KeysYielded,   ///< Follow-up: deletes the staged rows whose keys are in `Guard::later`.
+    KeysRemoved,   ///< Follow-up: deletes the table's rows outside the step whose keys are staged.
 };
 
 struct Statement {
@@ -33,6 +35,8 @@ struct Statement {
     bool deferred = false;
     /// Once this has succeeded, the step's work is in the table for good.
     bool lands = false;
+    /// A write that changes the table's columns. It may commit, so no row is deleted before it.
+    bool alters = false;
     std::string refusal;
 };
 
@@ -46,6 +50,8 @@ struct Findings {
     RowsByBatch movedKeys;
     std::int64_t movedUndated = 0;
     std::int64_t lostKeys = 0;
+    std::int64_t lostRows = 0;
+    std::int64_t yielded = 0; ///< Staged rows that were left out for their versions in later batches.
     std::optional<std::int64_t> rows;
 };
 
@@ -64,6 +70,10 @@ struct Guard {
     /// The output is cut to the window, so a stray row is one with no time, and every batch has it.
     bool clipped = false;
     std::string strayHint;
+    /// Later batches that this run replaces too. A key that one of them holds stays there, as that batch may
+    /// yet fail; the step leaves it out, and is done again once they have ended.
+    BatchSet later;
+    bool laterHaveLanded = false;
 };
 
 /// The warehouse, as lent to planning that happens during a run.

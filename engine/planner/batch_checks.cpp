@@ -28,10 +28,6 @@ bool keepsItsBatch(TimeKind from, TimeKind to, Grain grain) {
            (from == TimeKind::WallClock && to == TimeKind::Date && grain != Grain::Hour);
 }
 
-bool isRetyped(const Task& task) {
-    return task.config().onSchemaChange == OnSchemaChange::SyncAllColumns;
-}
-
 } // namespace
 
 std::string BatchChecks::inBatches(const TimeColumn& time, const BatchSet& batches) const {
@@ -101,6 +97,11 @@ void BatchChecks::addMovedKeys(StepBuilder& builder, const Dated& table, const R
                                           m_dialect.render(stage), keyBounds(m_dialect, stage, keys, shape),
                                           outsideBatches(table.time, builder.step.batches));
     builder.add(Purpose::Check, countByBatch(table, where), Reading::MovedKeys);
+    if (const BatchSet& later = builder.step.guard->later; !later.empty())
+        builder.addFollowUp(Reading::KeysYielded,
+                            fmt::format("delete from {1}\nwhere ({0}) in (select {0} from {2} where {3})",
+                                        join(keys, ", "), m_dialect.render(stage),
+                                        m_dialect.render(table.relation), inBatches(table.time, later)));
     builder.addFollowUp(Reading::KeysRemoved,
                         fmt::format("delete from {}\nwhere {}", m_dialect.render(table.relation), where));
 }
@@ -138,7 +139,7 @@ Result<TimeColumn> stagedTime(const Task& task, const Shape& shape) {
     if (!old && !shape.table.empty())
         return task.refuse(fmt::format("the table has no column '{}' to date its rows by", name),
                            "Run with --full-refresh.");
-    if (old && !isRetyped(task) && !keepsItsBatch(column->timeKind, old->timeKind, batching.timeline.grain))
+    if (old && !keepsItsBatch(column->timeKind, old->timeKind, batching.timeline.grain))
         return task.refuse(
             fmt::format("the time column '{}' is {} in the model but {} in the table, so rows could "
                         "land in other batches",
@@ -147,9 +148,9 @@ Result<TimeColumn> stagedTime(const Task& task, const Shape& shape) {
     return TimeColumn{name, column->timeKind};
 }
 
-TimeColumn tableTime(const Task& task, const Shape& shape, const TimeColumn& staged) {
+TimeColumn tableTime(const Shape& shape, const TimeColumn& staged) {
     const Column* old = findColumn(shape.table, staged.sql);
-    return old && !isRetyped(task) ? TimeColumn{staged.sql, old->timeKind} : staged;
+    return old ? TimeColumn{staged.sql, old->timeKind} : staged;
 }
 
 std::optional<std::int64_t> rowsInBatches(const Task& task, const Session& session, const BatchSet& batches) {

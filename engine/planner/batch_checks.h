@@ -48,7 +48,7 @@ private:
 Result<TimeColumn> stagedTime(const Task& task, const Shape& shape);
 
 /// The same column in the table.
-TimeColumn tableTime(const Task& task, const Shape& shape, const TimeColumn& staged);
+TimeColumn tableTime(const Shape& shape, const TimeColumn& staged);
 
 /// The rows that the node's table now holds in the batches, if they can be counted.
 std::optional<std::int64_t> rowsInBatches(const Task& task, const Session& session, const BatchSet& batches);

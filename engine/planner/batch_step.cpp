@@ -99,12 +99,12 @@ void openTable(const BatchWork& work, StepBuilder& builder, const Relation& stag
     builder.begin();
     if (work.creates)
         builder.addDdl(Purpose::Prepare, createIfAbsent(work, stage, shape));
-    builder.addDdl(Purpose::Prepare, shape.alterations);
 }
 
 Result<> mergeByKey(const BatchWork& work, StepBuilder& builder, const Relation& stage, const Shape& shape) {
     TRY_ASSIGN(const Merge merge, mergeOf(work.task, work.table, stage, shape));
     openTable(work, builder, stage, shape);
+    builder.addAlterations(shape.alterations);
     builder.add(Purpose::Write, work.task.dialect().merge(merge));
     return {};
 }
@@ -117,7 +117,7 @@ Result<> replaceWindows(const BatchWork& work, StepBuilder& builder, const Relat
     const std::vector<std::string>& keys = task.config().uniqueKey;
     const bool keyed = work.keys == KeyRule::Replace;
     TRY_ASSIGN(const TimeColumn time, stagedTime(task, shape));
-    const Dated table{work.table, tableTime(task, shape, time)};
+    const Dated table{work.table, tableTime(shape, time)};
 
     checks.addStagedRows(builder, {stage, time});
     if (keyed && batches.size() > 1)
@@ -130,6 +130,7 @@ Result<> replaceWindows(const BatchWork& work, StepBuilder& builder, const Relat
         checks.addMovedKeys(builder, table, stage, keys, shape);
     if (keyed && !work.model.lineage.timeTraced && task.config().batching->replaceBy != ReplaceBy::Window)
         checks.addLostKeys(builder, table, stage, keys);
+    builder.addAlterations(shape.alterations);
     builder.add(Purpose::Write,
                 task.dialect().replaceRows(work.table, stage, shape.inserted, [&](std::string_view prefix) {
                     return checks.inBatches({std::string(prefix) + table.time.sql, table.time.kind}, batches);
@@ -175,6 +176,11 @@ StepBuilder startStep(const Work& work, const BatchSet& batches) {
                       .keyed = work->keys == KeyRule::Replace,
                       .clipped = clips(*work),
                       .strayHint = strayHint(*work)};
+    if (work->keys == KeyRule::Replace && !step.guard->allowDelete && batches.size() == 1) {
+        step.guard->later = work->landed.value_or(*work->task.batches)
+                                .within({batches.span().last + 1, work->task.batches->span().last});
+        step.guard->laterHaveLanded = work->landed.has_value();
+    }
     step.narrow = [work](const BatchSet& part) { return batchStep(work, part); };
     switchZone(work->task, builder);
     return builder;

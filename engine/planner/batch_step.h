@@ -34,6 +34,8 @@ struct BatchWork {
     std::optional<Batch> opening;     ///< The batch that runs first, if the others must wait for it.
     std::optional<Batch> closing;     ///< The batch that runs last, with the post-hooks.
 
+    std::optional<BatchSet> landed; ///< Set when batches are done again, after the others.
+
     CompileRequest request(BatchRange range) const;
 };
 

@@ -33,7 +33,7 @@ Part writeIncrement(const Task& task, Strategy strategy, const Relation& stage,
         TRY_ASSIGN(const Shape shape, settleShape(task, builder, live, table, stage, foreseen));
         TRY_ASSIGN(const Merge merge, mergeOf(task, table, stage, shape));
         builder.begin();
-        builder.addDdl(Purpose::Prepare, shape.alterations);
+        builder.addAlterations(shape.alterations);
         if (strategy == Strategy::Merge) {
             builder.add(Purpose::Write, dialect.merge(merge), Reading::RowsWritten);
             return {};

@@ -130,9 +130,9 @@ private:
         if (!m_work.creates || !m_kept.empty()) {
             TRY_ASSIGN(existing, m_work.known->columns(m_connection, m_work.table, m_session.stop));
         }
-        auto staged = m_work.initial || m_work.model.asksWarehouse
-                          ? std::nullopt
-                          : foreseeColumns(m_task, m_session, later.sql);
+        const bool mayVary =
+            m_work.initial || m_work.model.asksWarehouse || (later.readsBatch && m_todo.size() > 1);
+        auto staged = mayVary ? std::nullopt : foreseeColumns(m_task, m_session, later.sql);
         if (staged) {
             TRY_ASSIGN(m_work.shape,
                        fitColumns(m_task, m_work.table, std::move(*staged), std::move(existing)));
@@ -218,6 +218,12 @@ private:
                 return fail("stopped");
             TRY_ASSIGN(m_job.steps.emplace_back(), batchStep(work, group));
         }
+        m_job.redo = [work](Batch batch, const BatchSet& landed) {
+            BatchWork again = *work;
+            again.initial = again.opening = again.closing = std::nullopt;
+            again.landed = landed;
+            return batchStep(std::make_shared<const BatchWork>(std::move(again)), BatchSet({batch, batch}));
+        };
         m_groups = static_cast<std::int64_t>(all.size());
         m_job.maxWriters = m_task.dialect().capabilities().maxWriters;
         if (m_work.rebuilds) {

@@ -77,6 +77,13 @@ Part checkAndSwap(const BatchWork& work, const std::optional<Dated>& live,
             builder.add(Purpose::Check, checks.countByBatch(*live, checks.inBatches(live->time, ever)),
                         Reading::TableRows);
             checks.addEarliestInputs(builder, work.inputs, task.batches->span());
+        } else if (liveKind == RelationKind::Table || liveKind == RelationKind::PartitionedTable) {
+            builder.step.guard = {.scope = Guard::Scope::WholeTable, .allowDelete = task.allowDelete()};
+            builder.add(Purpose::Check,
+                        fmt::format("select (select count(*) from {}) - (select count(*) from {})",
+                                    task.dialect().render(task.node().relation),
+                                    task.dialect().render(work.table)),
+                        Reading::LostRows);
         }
         builder.addDdl(Purpose::Write, task.dialect().swapTable(task.node().relation, liveKind, work.table,
                                                                 viewsRebuiltLater(task)));

@@ -132,8 +132,7 @@ Result<Shape> settleShape(const Task& task, StepBuilder& builder, const Live* li
 Result<std::vector<std::string>> checkedKeys(const Task& task, const Shape& shape) {
     for (const std::string& key : task.config().uniqueKey)
         if (!shape.staged.empty() &&
-            (!findColumn(shape.staged, key) ||
-             (!shape.table.empty() && shape.alterations.empty() && !findColumn(shape.table, key))))
+            (!findColumn(shape.staged, key) || (!shape.table.empty() && !findColumn(shape.table, key))))
             return task.refuse(
                 fmt::format("the unique_key '{}' is not a column of both the model and its table", key),
                 fmt::format("The model's columns are {}.", namesOf(shape.staged)));

@@ -75,10 +75,19 @@ void StepBuilder::addRefusal(std::string countSql, std::string what) {
     step.statements.back().refusal = std::move(what);
 }
 
+void StepBuilder::addAlterations(const Statements& statements) {
+    for (const std::string& sql : statements) {
+        add(Purpose::Write, sql);
+        step.statements.back().alters = true;
+    }
+    if (!statements.empty())
+        resume();
+}
+
 void StepBuilder::addFollowUp(Reading reading, std::string sql) {
-    step.followUps.push_back({std::move(sql),
-                              reading == Reading::KeysRemoved ? Purpose::Write : Purpose::Check, reading,
-                              m_deferring});
+    const bool writes = reading == Reading::KeysRemoved || reading == Reading::KeysYielded;
+    step.followUps.push_back(
+        {std::move(sql), writes ? Purpose::Write : Purpose::Check, reading, m_deferring});
 }
 
 void StepBuilder::begin() {

@@ -24,6 +24,8 @@ public:
                   Reading reading = Reading::None);
     /// The step fails if the count is not zero: "the model gave 3 rows " and then `what`.
     void addRefusal(std::string countSql, std::string what);
+    /// Changes the table's columns, once the checks have passed.
+    void addAlterations(const Statements& statements);
     void addFollowUp(Reading reading, std::string sql);
 
     /// Does nothing where the transaction has begun.

@@ -44,13 +44,6 @@ std::int64_t rowsOf(const RowsByBatch& batches, Batch batch) {
     return found == batches.end() ? 0 : found->second;
 }
 
-std::vector<BatchSet> singles(const BatchSet& batches) {
-    std::vector<BatchSet> parts;
-    for (const Batch batch : batches.batches())
-        parts.emplace_back(BatchRange{batch, batch});
-    return parts;
-}
-
 std::string sampleText(const QueryResult& sample) {
     constexpr std::size_t maxColumns = 8;
     constexpr int maxCharacters = 40;
@@ -135,9 +128,13 @@ batchesThatLoseRows(const Job& job, const Findings& findings, const FollowUp& fo
 
 std::optional<std::string> keyHold(const Job& job, const Step& step, const Findings& findings) {
     for (const auto& [batch, rows] : findings.movedKeys)
-        if (batch > step.batches.span().first && !job.batches.contains(batch))
+        if (batch > step.batches.span().first &&
+            (step.batches.size() > 1 || !step.guard->later.contains(batch)))
             return fmt::format("it would take {} back from {}, a later batch that this run does not replace",
                                counted(rows, "key"), job.timeline->id(batch));
+    if (findings.lostRows > 0)
+        return fmt::format("the table would shrink by {}, and has no column to tell their batches by",
+                           counted(findings.lostRows, "row"));
     if (findings.lostKeys > 0)
         return fmt::format(
             "it would delete {} that another batch may have written, as the model's time cannot be "
@@ -184,6 +181,10 @@ Verdict inspect(const Job& job, const Step& step, const Statement& statement, co
         TRY_ASSIGN(findings.lostKeys, onlyCount(result));
         break;
     }
+    case Reading::LostRows: {
+        TRY_ASSIGN(findings.lostRows, onlyCount(result));
+        break;
+    }
     case Reading::RepeatedKeys: {
         TRY_ASSIGN(const std::int64_t repeats, onlyCount(result));
         if (repeats != 0)
@@ -204,14 +205,14 @@ Verdict inspect(const Job& job, const Step& step, const Statement& statement, co
 }
 
 Verdict judgeDeletions(const Job& job, const Step& step, const Findings& findings, const FollowUp& followUp) {
-    if (!step.guard || step.guard->allowDelete || !findings.staged)
+    if (!step.guard || step.guard->allowDelete || (!findings.staged && findings.lostRows <= 0))
         return std::nullopt;
     const bool divisible = step.narrow && step.batches.size() > 1;
     Objection objection{.outcome = Outcome::Held};
     if (const auto reason = keyHold(job, step, findings)) {
         if (divisible)
             return Objection{.parts = halves(step.batches)};
-        objection.held[step.batches.span().first] = *reason;
+        objection.held[(step.batches.empty() ? job.batches : step.batches).span().first] = *reason;
     } else {
         TRY_ASSIGN(objection.held, batchesThatLoseRows(job, findings, followUp));
     }
@@ -225,6 +226,13 @@ Verdict judgeDeletions(const Job& job, const Step& step, const Findings& finding
     const auto& [first, reason] = *objection.held.begin();
     objection.message = fmt::format("{} is held: {}", job.timeline->id(first), reason);
     return objection;
+}
+
+std::vector<BatchSet> singles(const BatchSet& batches) {
+    std::vector<BatchSet> parts;
+    for (const Batch batch : batches.batches())
+        parts.emplace_back(BatchRange{batch, batch});
+    return parts;
 }
 
 std::vector<BatchSet> halves(const BatchSet& batches) {

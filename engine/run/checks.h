@@ -25,6 +25,7 @@ Verdict inspect(const Job& job, const Step& step, const Statement& statement, co
 /// Whether the deletions that the step is about to make need consent.
 Verdict judgeDeletions(const Job& job, const Step& step, const Findings& findings, const FollowUp& followUp);
 
+std::vector<BatchSet> singles(const BatchSet& batches);
 std::vector<BatchSet> halves(const BatchSet& batches);
 
 } // namespace daybook

@@ -220,6 +220,9 @@ private:
         state.stepsRunning.erase(position);
         if (state.stepsRunning.empty() && state.stepsTaken == state.job->steps.size()) {
             m_open.erase(index);
+            lock.unlock();
+            state.progress.add(redoYielded(worker, *state.job, state.progress));
+            lock.lock();
             finishJob(index, lock);
         }
         m_changed.notify_all();

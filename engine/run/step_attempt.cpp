@@ -59,13 +59,27 @@ private:
             if (Verdict verdict = judgeDeletions(m_job, *m_step, m_attempt.findings, followUp);
                 !verdict || *verdict)
                 return verdict;
-            if (!m_attempt.findings.movedKeys.empty() || m_attempt.findings.movedUndated > 0)
-                TRY(sendFollowUps(Reading::KeysRemoved));
         }
+        if (statement.purpose == Purpose::Write && !statement.alters && !std::exchange(m_keysMoved, true))
+            TRY(moveKeys());
         m_landing = statement.lands;
         TRY_ASSIGN(const QueryResult result, m_worker.send(m_attempt.number, statement));
         m_attempt.landed = m_attempt.landed || statement.lands;
         return inspect(m_job, *m_step, statement, result, m_attempt.findings, followUp);
+    }
+
+    tl::expected<void, SqlError> moveKeys() {
+        Findings& findings = m_attempt.findings;
+        std::erase_if(findings.movedKeys, [&](const auto& moved) {
+            const bool stays = m_step->guard->later.contains(moved.first);
+            findings.yielded += stays ? moved.second : 0;
+            return stays;
+        });
+        if (findings.yielded > 0)
+            TRY(sendFollowUps(Reading::KeysYielded));
+        if (!findings.movedKeys.empty() || findings.movedUndated > 0)
+            TRY(sendFollowUps(Reading::KeysRemoved));
+        return {};
     }
 
     tl::expected<std::vector<QueryResult>, SqlError> sendFollowUps(Reading reading) {
@@ -148,6 +162,7 @@ private:
     std::vector<Statement> m_cleanup;
     bool m_begun = false;
     bool m_judged = false;
+    bool m_keysMoved = false;
     bool m_landing = false;
     bool m_usable = true;
     bool m_spoiled = false;

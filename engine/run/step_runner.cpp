@@ -37,6 +37,8 @@ std::vector<Attempt> settle(const Job& job, const StepAttempt& tried) {
     }
     if (tried.succeeded() && !attempts.empty())
         attempts.front().keysMoved = tried.findings.movedKeys;
+    if (tried.succeeded() && tried.findings.yielded > 0)
+        attempts.front().keysMoved[attempts.front().batch] = tried.findings.yielded;
     return attempts;
 }
 
@@ -91,6 +93,7 @@ void Progress::add(const Progress& other) {
         error = other.error;
     }
     landed.add(other.landed);
+    toRedo.add(other.toRedo);
     halted = halted || other.halted;
     unreachable = unreachable || other.unreachable;
     if (other.rows)
@@ -105,10 +108,27 @@ Progress runStep(Worker& worker, const Job& job, const Step& step, const std::fu
     }
     if (tried.sqlFailed && !tried.landed && step.narrow && step.batches.size() > 1)
         tried.parts = halves(step.batches);
+    if (tried.outcome == Outcome::Succeeded && tried.findings.yielded > 0 && !step.guard->laterHaveLanded) {
+        worker.reporter().report(
+            StepFinished{tried.number,
+                         job.node,
+                         tried.outcome,
+                         "Later batches hold some of its keys. It is done again after them.",
+                         {},
+                         systemNow()});
+        return {.toRedo = step.batches};
+    }
     if (tried.parts.empty())
         return conclude(worker.reporter(), job, tried);
     abandon(worker.reporter(), job, tried, "Trying its batches apart.");
     return runParts(worker, job, step, tried.parts, awaitTurn);
+}
+
+Progress redoYielded(Worker& worker, const Job& job, const Progress& progress) {
+    BatchSet landed = progress.landed;
+    landed.add(progress.toRedo);
+    const Step again{.narrow = [&](const BatchSet& one) { return job.redo(one.span().first, landed); }};
+    return runParts(worker, job, again, singles(progress.toRedo), [] {});
 }
 
 Progress passOver(Reporter& reporter, const Job& job, const BatchSet& batches, Outcome outcome,

@@ -10,7 +10,8 @@ struct Progress {
     std::string message;                  ///< Of the first step to fare so.
     std::optional<Diagnostic> error;
     BatchSet landed;
-    bool halted = false; ///< A hook or an essential step failed.
+    BatchSet toRedo;          ///< Landed less the keys that later batches held, and not reported yet.
+    bool halted = false;      ///< A hook or an essential step failed.
     bool unreachable = false; ///< The warehouse stayed away through every retry.
     std::optional<std::int64_t> rows;
 
@@ -20,6 +21,9 @@ struct Progress {
 /// Carries a step through: again after a transient error, and in parts where only some of its batches are
 /// bad. Every batch of the step is reported once.
 Progress runStep(Worker& worker, const Job& job, const Step& step, const std::function<void()>& awaitTurn);
+
+/// Does the batches in `progress.toRedo` again, now that the job's others have ended.
+Progress redoYielded(Worker& worker, const Job& job, const Progress& progress);
 
 /// Reports batches that end without being tried.
 Progress passOver(Reporter& reporter, const Job& job, const BatchSet& batches, Outcome outcome,
