@@ -31,7 +31,7 @@ Result<Piece> renderPiece(const Manifest& manifest, const Node& node, const Comp
     NodeContext context({*manifest.setup, *manifest.macros}, node, &request, &manifest);
     context.filtersInputs = !other && node.isMicrobatch();
     auto rendered = renderCode(context, other);
-    Findings& found = context.found;
+    RenderFindings& found = context.found;
     if (!rendered && (found.needsWarehouse || found.needsWrite)) {
         // Macros are written to get by without answers while `execute` is false.
         context.execute = false;

@@ -14,7 +14,7 @@ struct Scope {
 };
 
 /// What a node's templates did.
-struct Findings {
+struct RenderFindings {
     struct Call {
         Reference reference;
         std::shared_ptr<RelationUse> use;
@@ -64,7 +64,7 @@ public:
     /// False while parsing, and for a forecast of SQL that needs the warehouse.
     bool execute = false;
     bool filtersInputs = false;
-    Findings found;
+    RenderFindings found;
     jinja::Dict statementResults;
 
 private:

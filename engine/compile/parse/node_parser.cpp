@@ -35,8 +35,8 @@ bool needsRendering(NodeContext& context) {
     return !isPlain || !context.lookup(macro).isSameAs(context.macro(builtInPackage, macro));
 }
 
-void noteReferences(Node& node, Findings& found) {
-    for (Findings::Call& call : std::exchange(found.calls, {})) {
+void noteReferences(Node& node, RenderFindings& found) {
+    for (RenderFindings::Call& call : std::exchange(found.calls, {})) {
         Reference& made = call.reference;
         auto same = std::ranges::find_if(node.references, [&](const Reference& known) {
             return std::tie(known.isSource, known.package, known.name, known.version) ==
@@ -66,7 +66,7 @@ void noteHookReferences(Node& node, NodeContext& context) {
                 noteError(node, rendered.error());
         }
     }
-    for (Findings::Call& call : context.found.calls) {
+    for (RenderFindings::Call& call : context.found.calls) {
         call.reference.span = {};
         *call.use = {.rendered = true};
     }
