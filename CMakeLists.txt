@@ -19,3 +19,8 @@ add_subdirectory(app)
 if(BUILD_TESTING)
     add_subdirectory(tests)
 endif()
+
+option(DAYBOOK_FUZZ "Build the libFuzzer programs; the preset 'fuzz' sets the flags that they need" OFF)
+if(DAYBOOK_FUZZ)
+    add_subdirectory(tests/fuzz)
+endif()

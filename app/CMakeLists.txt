@@ -1,9 +1,7 @@
-if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/cli/main.cpp)
 add_executable(daybook-cli)
 daybook_sources(daybook-cli FOLDERS cli PRECOMPILED engine_pch)
 target_compile_definitions(daybook-cli PRIVATE DAYBOOK_VERSION="${PROJECT_VERSION}")
 target_link_libraries(daybook-cli PRIVATE workspace CLI11::CLI11 nlohmann_json::nlohmann_json)
-endif()
 
 if(EXISTS ${CMAKE_CURRENT_SOURCE_DIR}/window/main.cpp)
 add_executable(daybook)

@@ -40,5 +40,6 @@ engine_library(run USES plan connection)
 engine_library(history USES plan PRIVATE SQLite::SQLite3)
 
 engine_library(workspace USES planner run history coverage)
+daybook_resources(workspace demo)
 
 engine_library(design USES workspace PRIVATE Graphviz)

@@ -25,7 +25,7 @@ public:
             raise("A value is circular, or nested too deeply to be written as JSON");
         if (value.isString())
             writeString(value.asString());
-        else if (value.isTuple() || (value.isList() && value.flavour() == Flavour::Plain))
+        else if (isPlainSequence(value))
             writeItems("[]", value.asList(), depth, [&](const Value& item) { write(item, depth + 1); });
         else if (isMapping(value))
             writeObject(toDict(value), depth);

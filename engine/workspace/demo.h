@@ -8,7 +8,7 @@
 namespace daybook {
 
 /// Writes the demo project, a small shop on SQLite whose dates end at `now`, and builds its warehouse and
-/// history. The folder must be absent, empty, or an earlier demo with nothing else in it, which is then
+/// history. The folder must be absent, empty, or an earlier demo whose files are unedited, which is then
 /// replaced.
 Result<> writeDemo(const std::filesystem::path& folder, Instant now);
 

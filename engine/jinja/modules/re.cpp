@@ -208,11 +208,14 @@ template <class Visit>
 void forEachMatch(const QRegularExpression& regex, const QString& subject, const Value& limit, Visit visit) {
     const std::int64_t most = integerOf(orDefault(limit, 0));
     QRegularExpressionMatchIterator matches = regex.globalMatch(subject);
+    bool reachedEnd = false;
     for (std::int64_t count = 0; matches.hasNext() && (most == 0 || count < most); ++count) {
         Budget::spend(8 + regex.captureCount());
-        visit(matches.next());
+        const QRegularExpressionMatch match = matches.next();
+        reachedEnd = match.capturedEnd() == subject.size();
+        visit(match);
     }
-    requireFinished(matches.isValid());
+    requireFinished(reachedEnd || matches.isValid());
 }
 
 Value searchText(const Call& call) {

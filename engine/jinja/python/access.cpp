@@ -12,8 +12,7 @@ namespace daybook::jinja {
 namespace {
 
 bool isIndexable(const Value& value) {
-    return value.isTuple() ||
-           (value.isList() && (value.flavour() == Flavour::Plain || value.flavour() == Flavour::Range));
+    return isPlainSequence(value) || value.flavour() == Flavour::Range;
 }
 
 Value lacking(const Value& owner, const Value& key) {
@@ -160,6 +159,10 @@ Value getSlice(const Value& value, const Value& start, const Value& stop, const 
     for (std::int64_t i = 0; i < bounds.count; ++i)
         items.push_back(value.asList()[bounds.start + i * bounds.step]);
     return value.isTuple() ? Value::tuple(std::move(items)) : Value(std::move(items), value.flavour());
+}
+
+bool isPlainSequence(const Value& value) {
+    return value.isTuple() || (value.isList() && value.flavour() == Flavour::Plain);
 }
 
 bool isIterable(const Value& value) {

@@ -20,6 +20,8 @@ Value getItem(const Value& value, const Value& key);
 /// A bound that is none or missing is left open.
 Value getSlice(const Value& value, const Value& start, const Value& stop, const Value& step);
 
+/// A real list or tuple, as against a range, a generator or a view of a dict.
+bool isPlainSequence(const Value& value);
 bool isIterable(const Value& value);
 bool isMapping(const Value& value);
 /// This uses up a generator.

@@ -83,10 +83,6 @@ Value calculateIntegers(Operator op, std::int64_t a, std::int64_t b) {
     return calculateFloats(op, static_cast<double>(a), static_cast<double>(b));
 }
 
-bool isPlainSequence(const Value& value) {
-    return value.isTuple() || (value.isList() && value.flavour() == Flavour::Plain);
-}
-
 Value sequenceLike(const Value& model, List items) {
     Budget::spend(items.size() / 8);
     return model.isTuple() ? Value::tuple(std::move(items)) : Value(std::move(items));

@@ -80,7 +80,7 @@ std::partial_ordering order(const Value& a, const Value& b, int depth) {
     }
     if (a.isSet() && b.isSet())
         return orderOfSets(a.asDict(), b.asDict());
-    if (a.isSequence() && a.type() == b.type() && depth <= maxValueDepth) {
+    if (isPlainSequence(a) && isPlainSequence(b) && a.type() == b.type() && depth <= maxValueDepth) {
         const auto [x, y] = std::ranges::mismatch(a.asList(), b.asList());
         if (x == a.asList().end() || y == b.asList().end())
             return a.asList().size() <=> b.asList().size();

@@ -1,0 +1,3 @@
+select sales_date, shop, category
+from {{ ref('daily_sales') }}
+where revenue <= 0

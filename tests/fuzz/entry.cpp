@@ -1,0 +1,6 @@
+#include "check.h"
+
+extern "C" int LLVMFuzzerTestOneInput(const std::uint8_t* data, std::size_t size) {
+    fuzz({reinterpret_cast<const char*>(data), size});
+    return 0;
+}
