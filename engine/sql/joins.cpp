@@ -166,7 +166,7 @@ Rows Tracer::namedRows(const Node& relation) const {
         return {.fields = inputFields(input->columns, nullptr)};
     const std::string own = toLower(m_query.table);
     if (!own.empty() && (toLower(name) == own || toLower(name).ends_with("." + own)))
-        return {.obstacle = "it reads its own table"};
+        return {.readsItself = true, .obstacle = "it reads its own table"};
     return {};
 }
 

@@ -19,6 +19,7 @@ Lineage traceLineage(const BatchQuery& query) {
             .mergeable = rows.obstacle.empty(),
             .rowForRow = traced && rows.rowForRow,
             .aggregates = rows.aggregates,
+            .readsItself = rows.readsItself,
             .obstacle = rows.obstacle};
 }
 

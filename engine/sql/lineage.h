@@ -49,6 +49,8 @@ struct Lineage {
     bool rowForRow = false;
     /// Rows are grouped or made distinct somewhere, or may be, so that values can change while counts stay.
     bool aggregates = true;
+    /// It names BatchQuery::table, so that a batch may depend on those before it.
+    bool readsItself = false;
     /// Why it is not mergeable, as a clause for the plan: "row_number() is not partitioned by sold_at".
     std::string obstacle;
 };

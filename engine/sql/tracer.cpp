@@ -88,6 +88,7 @@ void Rows::obstruct(std::string_view why) {
 void Rows::include(const Rows& part) {
     obstruct(part.obstacle);
     aggregates = aggregates || part.aggregates;
+    readsItself = readsItself || part.readsItself;
 }
 
 Rows Tracer::trace(const Node& select) {
@@ -205,6 +206,7 @@ void Tracer::inspect(const Node& node, Block& block) {
             --m_subqueryDepth;
             block.rows.obstruct(inner.filtered ? "a subquery in an expression reads filtered rows"
                                                : inner.obstacle);
+            block.rows.readsItself = block.rows.readsItself || inner.readsItself;
             inspect(member(value, "testexpr"), block);
         } else if (key == "GroupingSet") {
             block.mayTotal = true;

@@ -13,6 +13,7 @@ struct Rows {
     bool filtered = false; ///< They depend on the window.
     bool rowForRow = false;
     bool aggregates = false;
+    bool readsItself = false;
     std::string obstacle;
 
     /// The first obstacle is the one reported.

@@ -194,6 +194,12 @@ TEST(Lineage, TellsCopiesFromAggregates) {
     EXPECT_TRUE(traceLineage(shop("select * from (select max(at) as at from events) a")).aggregates);
 }
 
+TEST(Lineage, SeesItsOwnTableBehindAnyObstacle) {
+    EXPECT_TRUE(
+        traceLineage(shop("select random(), (select max(id) from mart.sales) from events")).readsItself);
+    EXPECT_FALSE(traceLineage(shop("with sales as (select * from events) select * from sales")).readsItself);
+}
+
 TEST(Lineage, NamesTheObstacle) {
     EXPECT_EQ(traceLineage(shop("select at, row_number() over (partition by id) from events")).obstacle,
               "row_number() is not partitioned by the input's time");
