@@ -39,6 +39,7 @@ public:
         for (std::size_t i = 0; i < m_nodes.size(); ++i)
             m_states[i] =
                 m_nodes[i]->enabled && isFirstOfItsId(i) && findParents(i) ? State::Waiting : State::Dropped;
+        refuseOverriddenSources();
         checkRelations();
         for (std::size_t i = 0; i < m_nodes.size(); ++i) {
             if (m_states[i] == State::Waiting)
@@ -96,6 +97,18 @@ private:
             blame(i, std::move(error));
         }
         return true;
+    }
+
+    void refuseOverriddenSources() {
+        for (const auto& file : m_manifest.parsed->files) {
+            for (std::size_t k = 0; file && k < file->overrides.size(); ++k) {
+                const auto& [source, error] = file->overrides[k];
+                for (std::size_t i = 0; i < m_nodes.size(); ++i) {
+                    if (m_nodes[i]->id.starts_with("source." + source + "."))
+                        blame(i, error);
+                }
+            }
+        }
     }
 
     void checkRelations() {

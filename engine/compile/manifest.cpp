@@ -2,7 +2,7 @@
 
 #include "compile/graph.h"
 #include "compile/node_names.h"
-#include "compile/parse/parsed.h"
+#include "compile/parse/project_warnings.h"
 
 #include <QDir>
 
@@ -71,6 +71,7 @@ void gatherProblems(Manifest& manifest) {
     add(manifest.setup->warnings);
     add(manifest.macros->problems());
     add(manifest.parsed->problems);
+    add(projectWarnings(manifest.setup->root(), *manifest.parsed));
     for (std::size_t i = 0; i < manifest.files.size(); ++i) {
         const SourceFile& file = *manifest.files[i];
         const auto& parsed = manifest.parsed->files[i];
@@ -115,8 +116,9 @@ Result<std::shared_ptr<const Manifest>> loadManifest(const LoadOptions& options,
     const bool isReusable =
         previous && previous->setup == manifest->setup &&
         (previous->macros == manifest->macros || previous->macros->hasSameNames(*manifest->macros));
-    manifest->parsed = std::make_shared<const Parsed>(
-        parseFiles({setup, *manifest->macros}, manifest->files, isReusable ? previous.get() : nullptr));
+    Runaways runaways;
+    manifest->parsed = std::make_shared<const Parsed>(parseFiles(
+        {setup, *manifest->macros, &runaways}, manifest->files, isReusable ? previous.get() : nullptr));
     linkNodes(*manifest);
     gatherProblems(*manifest);
     return manifest;

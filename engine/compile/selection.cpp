@@ -1,7 +1,9 @@
 #include "compile/selection.h"
 
 #include "base/text.h"
+#include "compile/parse/setting_reader.h"
 #include "compile/selector_methods.h"
+#include "compile/setup.h"
 
 #include <fmt/format.h>
 
@@ -40,6 +42,24 @@ Result<Criterion> parseCriterion(std::string_view text) {
         return fail(fmt::format("the selector '{}' has both @ and a trailing +", text), "Keep one of them.");
     criterion.selector = rest;
     return criterion;
+}
+
+/// A criterion of selectors.yml, in any of its forms, as the command line has it.
+std::string criterionText(const Yaml& written) {
+    if (!written.isMap() || written.entries().empty())
+        return written.text;
+    const auto steps = [&](const std::string& way) {
+        return booleanIn(written[way]).value_or(false) ? std::optional(written[way + "_depth"].text)
+                                                       : std::nullopt;
+    };
+    const YamlEntry& first = written.entries().front();
+    std::string text = written.find("method") ? written["method"].text + ":" + written["value"].text
+                                              : first.key + ":" + first.value.text;
+    if (const auto depth = steps("parents"))
+        text = *depth + "+" + text;
+    if (const auto depth = steps("children"))
+        text += "+" + *depth;
+    return booleanIn(written["childrens_parents"]).value_or(false) ? "@" + text : text;
 }
 
 /// The members, and all within `depth` edges of them.
@@ -86,7 +106,50 @@ public:
         return members;
     }
 
+    /// A definition of selectors.yml. What an `exclude` in a list names is taken from that whole list.
+    Result<Members> definedAs(const Yaml& definition) {
+        const bool intersects = definition.find("intersection") != nullptr;
+        const Yaml& parts =
+            definition.isList() ? definition : definition[intersects ? "intersection" : "union"];
+        const bool isExclusion = definition.entries().size() == 1 && definition.find("exclude");
+        Members members(m_manifest.nodes.size(), intersects || isExclusion);
+        if (!parts.isList() && !isExclusion) {
+            TRY_ASSIGN(members, anyOf({criterionText(definition)}));
+        }
+        std::vector<const Yaml*> exclusions = {&definition["exclude"]};
+        for (const Yaml& part : parts.items()) {
+            if (part.entries().size() == 1 && part.find("exclude")) {
+                exclusions.push_back(&part["exclude"]);
+                continue;
+            }
+            TRY_ASSIGN(const Members some, definedAs(part));
+            combineInto(members, some, [&](bool a, bool b) { return intersects ? a && b : a || b; });
+        }
+        for (const Yaml* exclusion : exclusions) {
+            TRY_ASSIGN(const Members some,
+                       exclusion->isNull() ? Members(members.size()) : definedAs(*exclusion));
+            combineInto(members, some, [](bool a, bool b) { return a && !b; });
+        }
+        return members;
+    }
+
 private:
+    Result<Members> definedByName(std::string_view name) {
+        if (m_defined.contains(name)) {
+            const auto& known = m_defined.find(name)->second;
+            return known ? Result<Members>(*known)
+                         : fail(fmt::format("the selector '{}' is defined by itself", name));
+        }
+        for (const Yaml& selector : m_manifest.setup->selectors.items()) {
+            if (selector["name"].text != name)
+                continue;
+            std::optional<Members>& members = m_defined[std::string(name)];
+            TRY_ASSIGN(members, definedAs(selector["definition"]));
+            return *members;
+        }
+        return fail(fmt::format("selectors.yml has no selector named '{}'", name));
+    }
+
     /// A name or a path may have spaces in it, so an argument that matches as a whole is not parted.
     std::vector<std::string_view> wordsOf(std::string_view argument) const {
         std::vector<std::string_view> words = split(trim(argument), " ");
@@ -112,6 +175,11 @@ private:
         Members named(members.size());
         for (const std::string_view part : split(word, ",")) {
             TRY_ASSIGN(const Criterion criterion, parseCriterion(part));
+            if (criterion.selector.starts_with("selector:")) {
+                TRY_ASSIGN(const Members defined, definedByName(criterion.selector.substr(9)));
+                combineInto(members, withRelatives(defined, criterion), std::logical_and());
+                continue;
+            }
             TRY_ASSIGN(const Members direct, matching(criterion.selector));
             if (std::ranges::count(direct, true) == 0)
                 m_warnings.push_back(
@@ -147,15 +215,28 @@ private:
     const Manifest& m_manifest;
     std::vector<Diagnostic>& m_warnings;
     Members m_named;
+    std::map<std::string, std::optional<Members>, std::less<>>
+        m_defined; ///< Nullopt while it is being worked out.
 };
+
+/// As in dbt, the default selector holds only where nothing is selected or excluded.
+std::vector<std::string> selectorsOf(const Manifest& manifest, const Selection& selection) {
+    for (const Yaml& selector : manifest.setup->selectors.items()) {
+        if (selection.select.empty() && selection.exclude.empty() &&
+            booleanIn(selector["default"]).value_or(false))
+            return {"selector:" + selector["name"].text};
+    }
+    return selection.select;
+}
 
 } // namespace
 
 Result<Selected> selectNodes(const Manifest& manifest, const Selection& selection) {
     Selected selected;
     Selector includer(manifest, selected.warnings);
-    const bool takesAll = selection.select.empty();
-    TRY_ASSIGN(const Members included, includer.anyOf(selection.select));
+    const std::vector<std::string> selectors = selectorsOf(manifest, selection);
+    const bool takesAll = selectors.empty();
+    TRY_ASSIGN(const Members included, includer.anyOf(selectors));
     TRY_ASSIGN(const Members excluded, Selector(manifest, selected.warnings).anyOf(selection.exclude));
     std::vector<NodeTest> types;
     for (const std::string& type : selection.resourceTypes) {

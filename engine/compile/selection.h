@@ -6,7 +6,7 @@ namespace daybook {
 
 /// dbt's --select, --exclude and --resource-type.
 struct Selection {
-    std::vector<std::string> select; ///< Empty for everything.
+    std::vector<std::string> select; ///< Empty for the default of selectors.yml, or else everything.
     std::vector<std::string> exclude;
     std::vector<std::string> resourceTypes;
 };

@@ -192,7 +192,7 @@ Result<NodeTest> selectorMethod(const Manifest& manifest, std::string_view selec
         });
     return fail(
         fmt::format("Daybook does not support the selector method '{}'", method),
-        "Select by name, or by tag:, path:, file:, source:, package:, config., resource_type:, test_type:, test_name:, exposure:, group:, access: or version:.");
+        "Select by name, or by tag:, path:, file:, source:, package:, config., resource_type:, test_type:, test_name:, exposure:, group:, access:, version: or selector:.");
 }
 
 } // namespace daybook

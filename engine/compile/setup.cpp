@@ -34,16 +34,6 @@ Result<std::shared_ptr<const Dialect>> dialectFor(const Profile& profile, const 
     return dialect;
 }
 
-sql::Flavour flavourOfType(const std::string& type) {
-    using enum sql::Flavour;
-    static const std::map<std::string, sql::Flavour> known = {{"sqlite", Sqlite},
-                                                              {"mysql", MySql},
-                                                              {"mariadb", MySql},
-                                                              {"snowflake", Snowflake},
-                                                              {"bigquery", BigQuery}};
-    return known.contains(type) ? known.at(type) : Postgres;
-}
-
 /// What templates see as `target`.
 Result<Yaml> visibleTarget(const Setup& setup, const LoadOptions& options) {
     const Profile& profile = setup.profile;
@@ -138,7 +128,7 @@ Result<std::shared_ptr<const Setup>> readSetup(const LoadOptions& options, const
     const ProfileChoice choice{profileName, options.profilesDir, options.target, options.targetKeys};
     TRY_ASSIGN(setup.profile, readProfile(reader, choice, setup.invocation));
     TRY_ASSIGN(setup.dialect, dialectFor(setup.profile, folder));
-    setup.flavour = flavourOfType(setup.profile.output["type"].text);
+    setup.flavour = setup.dialect->flavour();
     setup.home = setup.dialect->home();
     setup.adapterNames = setup.dialect->adapterNames();
     setup.adapterNames.emplace_back("default");
@@ -147,6 +137,11 @@ Result<std::shared_ptr<const Setup>> readSetup(const LoadOptions& options, const
     TRY_ASSIGN(setup.packages, readPackages(reader, projectFile, setup.invocation));
     setup.invocation.projectName = setup.root().name;
     setup.home.quoting = quotingUnder(setup.root().settings["quoting"], setup.home.quoting);
+    if (folder.has("selectors.yml")) {
+        TRY_ASSIGN(const Yaml written, reader.readMap("selectors.yml"));
+        BaseContext context(setup.invocation);
+        TRY_ASSIGN(setup.selectors, renderYaml(written["selectors"], "selectors.yml", context));
+    }
     setup.warnings = std::move(reader.warnings);
     setup.filesKey = reader.fingerprint();
     return std::make_shared<const Setup>(std::move(setup));

@@ -15,6 +15,7 @@ struct Setup {
     /// The target's database and schema, with the project's quoting.
     Relation home;
     std::vector<std::string> adapterNames; ///< Ending in `default`.
+    Yaml selectors;                        ///< The list in selectors.yml.
     std::vector<Diagnostic> warnings;
     std::string optionsKey;
     std::string filesKey;

@@ -52,7 +52,7 @@ public:
         BaseContext& context = baseContextOf(render);
         const std::string name = given[0].str();
         TRY_ASSIGN(Value value, context.var(name));
-        if (value.isMissing() && given[1].isMissing() && !context.forgivesMissingVars())
+        if (value.isMissing() && given[1].isMissing() && !context.forgiveMissingVar(name))
             return fail(fmt::format("the var '{}' is not set", name), context.missingVarHint(name));
         return !value.isMissing() ? value : given[1].isMissing() ? Value::none() : given[1];
     }

@@ -34,8 +34,8 @@ public:
     virtual Result<jinja::Value> var(const std::string& name);
     /// What to do about a var that is not set.
     virtual std::string missingVarHint(const std::string& name) const;
-    /// Whether a var that is not set is none, and no error.
-    virtual bool forgivesMissingVars() const { return false; }
+    /// Whether this var, which is not set and has no default, is none and no error.
+    virtual bool forgiveMissingVar(const std::string&) { return false; }
     virtual void log(std::string_view) {}
 
     const Invocation& invocation() const { return m_invocation; }

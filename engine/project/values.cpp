@@ -136,6 +136,13 @@ Result<Yaml> renderYaml(const Yaml& value, const std::string& file, jinja::Conte
     return rendered;
 }
 
+jinja::Value failingMacro(Diagnostic error) {
+    return jinja::function(
+        [error = std::move(error)](jinja::Render&, const jinja::Arguments&) -> Result<jinja::Value> {
+            return fail(error);
+        });
+}
+
 std::vector<std::string> textsOf(const Yaml& value) {
     if (value.isScalar())
         return {value.text};

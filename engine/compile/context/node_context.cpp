@@ -2,6 +2,7 @@
 
 #include "compile/context/functions.h"
 #include "compile/context/node_object.h"
+#include "compile/context/run_values.h"
 
 #include <QScopeGuard>
 #include <fmt/format.h>
@@ -91,6 +92,10 @@ Value NodeContext::macro(std::string_view packageName, std::string_view name) {
     if (packageName != builtInPackage &&
         std::ranges::find(found.macroFiles, entry->file) == found.macroFiles.end())
         found.macroFiles.push_back(entry->file);
+    if (const auto error = scope.runaways
+                               ? scope.runaways->errorOf(entry->file->path, entry->definition->name)
+                               : std::nullopt)
+        return failingMacro(*error);
     return entry->definition->macro;
 }
 
@@ -155,6 +160,12 @@ Result<Value> NodeContext::var(const std::string& name) {
 
 std::string NodeContext::missingVarHint(const std::string& name) const {
     return unsetVarHint(name);
+}
+
+bool NodeContext::forgiveMissingVar(const std::string& name) {
+    if (found.missingVar.empty())
+        found.missingVar = name;
+    return !manifest;
 }
 
 void NodeContext::log(std::string_view message) {

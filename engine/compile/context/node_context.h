@@ -2,6 +2,7 @@
 
 #include "compile/compiler.h"
 #include "compile/context/relation_object.h"
+#include "compile/context/runaways.h"
 #include "compile/macro_table.h"
 #include "compile/setup.h"
 
@@ -11,6 +12,7 @@ namespace daybook {
 struct Scope {
     const Setup& setup;
     const MacroTable& macros;
+    Runaways* runaways = nullptr; ///< While a project is loaded.
 };
 
 /// What a node's templates did.
@@ -24,6 +26,7 @@ struct RenderFindings {
     std::vector<Setting> configs;
     std::vector<Call> calls;
     std::vector<const SourceFile*> macroFiles;
+    std::string missingVar; ///< The first that was taken as none.
 
     /// While compiling.
     std::vector<NodeIndex> ephemerals;
@@ -44,7 +47,7 @@ public:
     jinja::Value lookup(std::string_view name) override;
     Result<jinja::Value> var(const std::string& name) override;
     std::string missingVarHint(const std::string& name) const override;
-    bool forgivesMissingVars() const override { return !manifest; }
+    bool forgiveMissingVar(const std::string& name) override;
     void log(std::string_view message) override;
 
     /// A name of dbt's own, whatever macro overrides it.

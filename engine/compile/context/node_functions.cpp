@@ -68,6 +68,9 @@ Result<Value> inputValue(Render& render, Reference reference) {
     }
     TRY_ASSIGN(const NodeIndex index, findInput(context, reference));
     const Node& input = context.manifest->node(index);
+    // Where a source lies is part of what its error hides.
+    if (input.kind == NodeKind::Source && input.error)
+        return fail(*input.error);
     RelationFacts facts{.relation = input.relation, .node = index};
     if (input.isEphemeral()) {
         facts.relation = cteRelation(input);

@@ -1,6 +1,7 @@
 #include "compile/context/node_object.h"
 
 #include "base/text.h"
+#include "compile/outline.h"
 #include "jinja/modules.h"
 
 namespace daybook {
@@ -110,6 +111,29 @@ Value testMetadata(const Node& node) {
         {"name", test.name}, {"kwargs", toValue(test.arguments)}, {"namespace", noneIfEmpty(test.package)}};
 }
 
+/// What dbt has for a property that the YAML leaves out.
+Value absentProperty(const Node& node, std::string_view name) {
+    static constexpr std::array lists = {"constraints", "metrics", "primary_key"};
+    static constexpr std::array nones = {"time_spine", "deprecation_date", "freshness", "external",
+                                         "url",        "maturity",         "label"};
+    if (name == "contract" || name == "docs")
+        return configDict(node).get(name);
+    if (name == "loaded_at_field")
+        return noneIfEmpty(node.config.loadedAtField);
+    if (std::ranges::find(lists, name) != lists.end())
+        return List();
+    return std::ranges::find(nones, name) != nones.end() ? Value::none() : Value();
+}
+
+Value attachedNode(const Node& node, const Manifest* manifest) {
+    if (!node.genericTest)
+        return {};
+    const Reference& subject = node.references.front();
+    const auto index =
+        manifest && !subject.isSource ? resolve(*manifest, subject, node.package) : std::nullopt;
+    return index ? manifest->node(*index).id : Value::none();
+}
+
 /// Makes each of a node's fields when it is asked for, as a loop over `graph` asks for few.
 class NodeObject final : public jinja::Object {
 public:
@@ -130,7 +154,7 @@ public:
         if (field != fields().end())
             return field->second(*this);
         const YamlEntry* written = m_node.properties.find(name);
-        return written ? toValue(written->value) : Value();
+        return written ? toValue(written->value) : absentProperty(m_node, name);
     }
 
     std::optional<List> iterate() override {
@@ -238,6 +262,12 @@ private:
                             ? trim(o.m_node.source->text)
                             : "";
              }},
+            {"attached_node", [](Self o) { return attachedNode(o.m_node, o.m_manifest); }},
+            {"checksum",
+             [](Self o) -> Value {
+                 return Dict{{"name", "md5"},
+                             {"checksum", md5Hex(o.m_node.source ? o.m_node.source->text : "")}};
+             }},
             {"test_metadata", [](Self o) { return testMetadata(o.m_node); }},
             {"column_name",
              [](Self o) {
@@ -287,45 +317,6 @@ private:
     std::vector<NodeKind> m_kinds;
 };
 
-std::string_view statusOf(const NodeResult& result, const Node& node) {
-    const bool isTest = node.kind == NodeKind::Test;
-    switch (result.outcome) {
-    case Outcome::Succeeded: return isTest ? "pass" : "success";
-    case Outcome::Warned: return "warn";
-    case Outcome::Skipped: return "skipped";
-    default: return isTest ? "fail" : "error";
-    }
-}
-
-Value resultsValue(const Manifest& manifest, const CompileRequest& request) {
-    List results;
-    for (const NodeResult& result : request.results) {
-        const Node& node = manifest.node(result.node);
-        results.emplace_back(Dict{{"node", nodeValue(node, &manifest)},
-                                  {"status", statusOf(result, node)},
-                                  {"message", noneIfEmpty(result.message)},
-                                  {"execution_time", std::chrono::duration<double>(result.took).count()},
-                                  {"adapter_response", Dict()},
-                                  {"failures", nullptr},
-                                  {"timing", List()},
-                                  {"thread_id", "MainThread"}});
-    }
-    return results;
-}
-
-Value schemasValue(const Manifest& manifest, const CompileRequest& request, bool withDatabase) {
-    List schemas;
-    for (const NodeResult& result : request.results) {
-        const Node& node = manifest.node(result.node);
-        const Value schema = withDatabase ? Value::tuple({node.relation.database, node.relation.schema})
-                                          : node.relation.schema;
-        const bool isBuilt = node.kind == NodeKind::Model || node.kind == NodeKind::Seed;
-        if (isBuilt && isSuccess(result.outcome) && std::ranges::find(schemas, schema) == schemas.end())
-            schemas.push_back(schema);
-    }
-    return schemas;
-}
-
 } // namespace
 
 Value nodeValue(const Node& node, const Manifest* manifest) {
@@ -360,22 +351,6 @@ Value configValue(NodeContext& context, std::string_view key) {
     if (setting && key != "begin" && !isHookKey(key))
         return toValue(setting->value);
     return key == "where" ? Value() : configDict(context.node).get(key);
-}
-
-Value runValue(const NodeContext& context, std::string_view name) {
-    const bool isResult = name == "results" || name == "schemas" || name == "database_schemas";
-    if (name != "selected_resources" && !(isResult && context.node.kind == NodeKind::Operation))
-        return {};
-    if (!context.manifest)
-        return List();
-    if (name == "results")
-        return resultsValue(*context.manifest, *context.request);
-    if (isResult)
-        return schemasValue(*context.manifest, *context.request, name == "database_schemas");
-    List ids;
-    for (const NodeIndex index : context.request->selected)
-        ids.emplace_back(context.manifest->node(index).id);
-    return ids;
 }
 
 } // namespace daybook

@@ -16,7 +16,4 @@ jinja::Value graphValue(const Manifest* manifest);
 /// A config as `config.get` gives it, dbt's default included. Missing if there is none.
 jinja::Value configValue(NodeContext& context, std::string_view key);
 
-/// `selected_resources`, and for on-run-end `results`, `schemas` and `database_schemas`. Otherwise missing.
-jinja::Value runValue(const NodeContext& context, std::string_view name);
-
 } // namespace daybook

@@ -150,6 +150,28 @@ bool definesMaterialization(Scope scope, std::string_view package, const std::st
     });
 }
 
+/// Built without these, a table would be more exposed than dbt's, or kept somewhere else.
+std::string unsupportedProtection(const SettingReader& reader, sql::Flavour flavour) {
+    using enum sql::Flavour;
+    for (const auto& [where, key] : {std::pair(Snowflake, "secure"),
+                                     {Snowflake, "row_access_policy"},
+                                     {Snowflake, "table_format"},
+                                     {Snowflake, "catalog_name"},
+                                     {BigQuery, "catalog_name"},
+                                     {BigQuery, "kms_key_name"},
+                                     {BigQuery, "grant_access_to"}}) {
+        if (where == flavour && !reader[key].isNull() &&
+            booleanIn(reader[key]).value_or(reader[key].text != "default"))
+            return fmt::format("a model with the config {}", key);
+    }
+    const auto isTagged = [](const Yaml& column) { return !column["policy_tags"].items().empty(); };
+    const bool appliesTags =
+        flavour == BigQuery && booleanIn(reader["persist_docs"]["columns"]).value_or(false);
+    return appliesTags && std::ranges::any_of(reader.node().properties["columns"].items(), isTagged)
+               ? "a model with policy tags"
+               : "";
+}
+
 std::string unsupportedModelPart(SettingReader& reader, const Config& config, Scope scope) {
     static constexpr std::array ours = {"view", "table", "incremental", "ephemeral"};
     static constexpr std::array dbts = {"materialized_view", "dynamic_table", "streaming_table"};
@@ -179,7 +201,7 @@ std::string unsupportedModelPart(SettingReader& reader, const Config& config, Sc
     }
     if (name != "ephemeral" && booleanIn(reader["contract"]["enforced"]).value_or(false))
         return "a model with an enforced contract";
-    return {};
+    return name == "ephemeral" ? "" : unsupportedProtection(reader, scope.setup.flavour);
 }
 
 } // namespace

@@ -25,6 +25,10 @@ struct FileNodes {
     std::vector<Diagnostic> problems;
     std::vector<std::shared_ptr<const Patch>> patches;
 
+    /// A source of a package, as `package.source`, that the file overrides, and why its tables cannot be
+    /// read.
+    std::vector<std::pair<std::string, Diagnostic>> overrides;
+
     struct Lookup {
         NodeKind kind = NodeKind::Model;
         std::string stem;

@@ -142,6 +142,8 @@ void evaluateNode(Scope scope, Node& node, FileNodes& into, const CompileRequest
         const auto rendered = node.genericTest ? renderGenericTest(context)
                                                : jinja::render(node.code, context, context.options());
         if (!rendered) {
+            if (scope.runaways)
+                scope.runaways->note(rendered.error());
             noteError(node, rendered.error());
             node.configKnown = false;
         }
@@ -156,6 +158,8 @@ void evaluateNode(Scope scope, Node& node, FileNodes& into, const CompileRequest
     settleConfig(scope, node);
     if (auto named = nameRelation(node, context); !named)
         noteError(node, std::move(named.error()));
+    if (const std::string& name = context.found.missingVar; node.error && !name.empty())
+        node.error->hint = fmt::format("The var '{}' is not set. {}", name, unsetVarHint(name));
     noteHookReferences(node, context);
     for (const SourceFile* file : context.found.macroFiles) {
         if (std::ranges::find(into.macroFiles, file) == into.macroFiles.end())

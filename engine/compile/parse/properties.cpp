@@ -146,7 +146,13 @@ private:
 
     void readEntry(const Patch& patch) {
         const Yaml& entry = patch.entry;
-        if (patch.kind == NodeKind::Source) {
+        if (patch.kind == NodeKind::Source && entry["overrides"].isScalar()) {
+            m_parsed.overrides.push_back(
+                {entry["overrides"].text + "." + patch.name,
+                 {"Daybook does not support a source's `overrides`", m_file->path,
+                  entry["overrides"].place.span(),
+                  "Disable the package's source in dbt_project.yml, and declare your own in its place."}});
+        } else if (patch.kind == NodeKind::Source) {
             for (const Yaml* table : namedEntries(entry["tables"], "tables"))
                 addSource(patch, *table);
         } else if (patch.kind == NodeKind::Exposure) {

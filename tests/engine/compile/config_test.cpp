@@ -119,6 +119,39 @@ TEST_F(Configs, AModelIsNotBuiltWithoutTheConfigsOfABrokenFile) {
     }
 }
 
+TEST_F(Configs, NoModelIsBuiltElsewhereForWantOfABrokenNamingMacro) {
+    model("m", "select 1");
+    for (const char* text : {"{% macro generate_schema_name(custom, node %}x{% endmacro %}",
+                             "{% macro generate_schema_name(custom, node) %}x",
+                             "{% macro generate_schema_name(custom, node) %}\x94\x84{% endmacro %}"}) {
+        write("macros/n.sql", text);
+        EXPECT_THAT(errorOf("m"), HasSubstr("macros/n.sql:1:")) << text;
+    }
+}
+
+TEST_F(Configs, AnErrorNamesTheVarThatCausedIt) {
+    model(
+        "m",
+        "{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='at', batch_size='day', begin=var('start')) }}");
+    EXPECT_THAT(errorOf("m"), HasSubstr("The var 'start' is not set"));
+}
+
+TEST_F(Configs, ThoseThatApplyToNothingGetAWarning) {
+    settings("models:\n  shop:\n    marts: {meta: {a: 1}}\n    mart: {+materialized: table}");
+    model("marts/m", "");
+    EXPECT_THAT(problems(), AllOf(HasSubstr("dbt_project.yml:5:13: the configs under 'meta'"),
+                                  HasSubstr("dbt_project.yml:6:5: the configs under 'mart'")));
+    EXPECT_EQ(manifest().problems.size(), 2);
+}
+
+TEST_F(Configs, AnOverriddenSourceIsRefusedRatherThanMisread) {
+    write("dbt_packages/tools/dbt_project.yml", "name: tools");
+    write("dbt_packages/tools/models/s.yml", "sources: [{name: raw, tables: [{name: t}]}]");
+    write("models/s.yml", "sources: [{name: raw, overrides: tools, schema: other}]");
+    model("m", "{{ source('raw', 't') }}");
+    EXPECT_THAT(errorOf("m"), HasSubstr("does not support a source's `overrides`"));
+}
+
 TEST_F(Configs, TellWhereEachComesFromAndWhetherItIsComputed) {
     settings("models:\n  +meta:\n    daybook_checksum: true");
     const std::string text = "{{ config(\n  alias='a' ~ 'b', tags=['x', 'y']) }}";

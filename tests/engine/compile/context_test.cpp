@@ -1,4 +1,5 @@
 #include "base/secrets.h"
+#include "compile/context/runaways.h"
 #include "compile/outline.h"
 #include "sample_project.h"
 
@@ -73,6 +74,22 @@ TEST_F(Context, SecretVariablesStayOutOfModelsAndMessages) {
     EXPECT_THAT(errorOf("m"), HasSubstr("only in profiles.yml"));
     EXPECT_THAT(maskSecrets("open-sesame"), Not(HasSubstr("sesame")));
     qunsetenv("DBT_ENV_SECRET_TOKEN");
+}
+
+TEST(Runaways, AMacroIsGivenUpOnceItHasPassedALimitTwice) {
+    const auto grow = jinja::parseDefinitions(
+        "{% macro grow() %}{% for i in range(999) %}{% endfor %}{% endmacro %}", "m.sql");
+    jinja::DictContext context({{"grow", grow.blocks.at(0).macro}});
+    const auto errorIn = [&](std::string_view text) {
+        return jinja::render(must(jinja::Template::parse(text)), context, {.limits = {.steps = 100}}).error();
+    };
+    Runaways runaways;
+    runaways.note(errorIn("{{ grow() }}"));
+    runaways.note(errorIn("{{ grow(1) }}"));
+    EXPECT_FALSE(runaways.errorOf("m.sql", "grow"));
+    runaways.note(errorIn("{{ grow() }}"));
+    EXPECT_THAT(runaways.errorOf("m.sql", "grow").value().message, HasSubstr("100 steps"));
+    EXPECT_FALSE(runaways.errorOf("m.sql", "other"));
 }
 
 TEST_F(Context, OutlinesMacrosVarsAndDocumentedColumns) {

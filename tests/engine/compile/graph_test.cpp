@@ -128,6 +128,24 @@ TEST_F(Selecting, FollowsDbtsSyntax) {
     EXPECT_EQ(picked({{}, {}, {"source", "test"}}), "raw.t test");
 }
 
+TEST_F(Selecting, FollowsSelectorsYmlAndItsDefault) {
+    write("selectors.yml", R"(selectors:
+  - name: nightly
+    default: true
+    definition:
+      union:
+        - {method: fqn, value: c, parents: true, parents_depth: 1}
+        - selector: staged
+        - exclude: [side, {resource_type: test}]
+  - {name: staged, definition: {intersection: [staging, {tag: daily}]}}
+  - {name: loop, definition: {selector: loop}}
+)");
+    EXPECT_EQ(picked({}), "a b c");
+    EXPECT_EQ(picked({{"selector:staged"}}), "a");
+    EXPECT_EQ(picked({{"side"}}), "side");
+    EXPECT_THAT(picked({{"selector:loop"}}), HasSubstr("defined by itself"));
+}
+
 TEST_F(Selecting, RefusesWhatItCannotRead) {
     EXPECT_THAT(picked({{"state:modified"}}), HasSubstr("'state'"));
     EXPECT_THAT(picked({{"@a+"}}), HasSubstr("both @ and"));
