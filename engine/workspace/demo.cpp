@@ -42,7 +42,7 @@ bool isUnedited(const std::filesystem::path& path, const std::string& original) 
 }
 
 Result<> clearEarlierDemo(const std::filesystem::path& folder, const DemoFiles& files) {
-    const QDir root(folder);
+    const QDir root(QDir(folder).absolutePath());
     const bool wasDemo = isUnedited(folder / "dbt_project.yml", files.at("dbt_project.yml"));
     for (QDirIterator entry(root.path(), QDir::Files | QDir::Hidden | QDir::System,
                             QDirIterator::Subdirectories);

@@ -67,7 +67,7 @@
 {%- endmacro %}
 
 {# For datediff. `months` and `seconds` are patterns for the SQL that counts them from the start of year 0 or 1970. #}
-{% macro _boundaries_between(first_date, second_date, datepart, months, seconds) -%}
+{% macro _boundaries_between(first_date, second_date, datepart, months, seconds, type) -%}
     {%- set part = dbt._date_part(datepart) -%}
     {%- set counts = [] -%}
     {%- for time in (second_date, first_date) -%}
@@ -75,7 +75,7 @@
         {%- set elapsed = (months if part.months else seconds).format(time) ~ (' + 345600' if part.name == 'week') -%}
         {%- do counts.append('floor((%s) / %f)' % (elapsed, part.months or part.seconds)) -%}
     {%- endfor -%}
-    cast({{ counts | join(' - ') }} as {{ dbt.type_bigint() if part.seconds and part.seconds <= 3600 else dbt.type_int() }})
+    cast({{ counts | join(' - ') }} as {{ type }})
 {%- endmacro %}
 
 {# How many boundaries of the date part lie between the two. #}
@@ -87,19 +87,31 @@
     datediff({{ datepart }}, {{ first_date }}, {{ second_date }})
 {%- endmacro %}
 
+{# The rows must be those that dbt makes. Its types decide whether a division rounds, and going back to the same
+   weekday, it counts one week more. #}
 {% macro postgres__datediff(first_date, second_date, datepart) -%}
-    {{- dbt._boundaries_between(
-        first_date, second_date, datepart,
-        months='extract(year from cast({0} as timestamp)) * 12 + extract(month from cast({0} as timestamp)) - 1',
-        seconds='extract(epoch from cast({0} as timestamp))'
-    ) -}}
+    {%- set name = dbt._date_part(datepart).name -%}
+    {%- set first, second = 'cast(%s as timestamp)' % first_date, 'cast(%s as timestamp)' % second_date -%}
+    {%- set boundaries = dbt._boundaries_between(
+        first, second, name,
+        months='extract(year from {0}) * 12 + extract(month from {0}) - 1',
+        seconds='extract(epoch from {0})',
+        type='integer' if name in ('day', 'week') else 'double precision'
+    ) -%}
+    {%- if name == 'week' -%}
+        ({{ boundaries }}
+            - cast({{ first }} > {{ second }} and extract(dow from {{ first }}) = extract(dow from {{ second }}) as integer))
+    {%- else -%}
+        {{ boundaries }}
+    {%- endif -%}
 {%- endmacro %}
 
 {% macro sqlite__datediff(first_date, second_date, datepart) -%}
     {{- dbt._boundaries_between(
         first_date, second_date, datepart,
         months="strftime('%Y', {0}, 'auto') * 12 + strftime('%m', {0}, 'auto') - 1",
-        seconds="unixepoch({0}, 'auto') + substr(strftime('%f', {0}, 'auto'), 3) + 0.0000005"
+        seconds="unixepoch({0}, 'auto') + substr(strftime('%f', {0}, 'auto'), 3) + 0.0000005",
+        type='integer'
     ) -}}
 {%- endmacro %}
 
@@ -107,7 +119,8 @@
     {{- dbt._boundaries_between(
         first_date, second_date, datepart,
         months='year({0}) * 12 + month({0}) - 1',
-        seconds="timestampdiff(microsecond, '1970-01-01', {0}) * 0.000001"
+        seconds="timestampdiff(microsecond, '1970-01-01', {0}) * 0.000001",
+        type='signed'
     ) -}}
 {%- endmacro %}
 

@@ -29,6 +29,11 @@
     order by generated_number
 {%- endmacro %}
 
+{% macro postgres__generate_series(upper_bound) -%}
+    {#- A float, as in dbt, so that dividing it does not round. -#}
+    select cast(n as double precision) as generated_number from generate_series(1, {{ upper_bound }}) as n
+{%- endmacro %}
+
 {# It asks the warehouse, and is 1 while the project is parsed. #}
 {% macro get_intervals_between(start_date, end_date, datepart) %}
     {{ return(adapter.dispatch('get_intervals_between', 'dbt')(start_date, end_date, datepart)) }}

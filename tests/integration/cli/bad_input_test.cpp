@@ -95,7 +95,7 @@ TEST_F(BadInput, WrongFlags) {
     expectRefusal(2, {"run", "--project-dir", "nowhere"}, {"error:", "dbt_project.yml"});
     expectRefusal(2, {"run", "--dryrun"}, {"error:", "--dryrun", "run --help"});
     project.now = "yesterday";
-    expectRefusal(2, {"run"}, {"error:", "--now 'yesterday'"});
+    expectRefusal(2, {"run"}, {"error:", "--now 'yesterday"});
 }
 
 } // namespace

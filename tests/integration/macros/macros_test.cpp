@@ -109,6 +109,13 @@ TEST_P(Macros, CountTheBoundariesBetweenTimes) {
     });
 }
 
+TEST_P(Macros, DivideAsTheyDoUnderDbt) {
+    const std::string days = valueOf("dbt.datediff(on('2024-01-01'), on('2024-01-04'), 'day') ~ ' / 2'");
+    const std::string months = valueOf("dbt.datediff(on('2024-01-01'), on('2024-04-01'), 'month') ~ ' / 2'");
+    EXPECT_EQ(std::stod(days), GetParam() == Engine::MariaDb ? 1.5 : 1);
+    EXPECT_EQ(std::stod(months), GetParam() == Engine::Sqlite ? 1 : 1.5);
+}
+
 TEST_P(Macros, MakeSeriesAndAggregates) {
     EXPECT_THAT(rowsOf("{{ dbt.generate_series(5) }}"), ElementsAre("1", "2", "3", "4", "5"));
     EXPECT_THAT(
@@ -132,24 +139,21 @@ TEST_P(Macros, GenericTestsCountTheirFailures) {
         "things",
         "select 1 as id, 'a' as kind, 1 as parent union all select 1, 'b', 7 union all select null, 'z', null "
         "union all select null, null, 8");
-    project.write("models/things.yml", R"(
+    project.write("models/things.yml", R"yaml(
 models:
   - name: things
     columns:
       - {name: id, data_tests: [unique, not_null]}
       - {name: kind, data_tests: [{accepted_values: {values: [a, b]}}]}
-      - {name: parent, data_tests: [{relationships: {to: "ref('things')", field: id
-}
-}, unique]
-}
-)");
+      - {name: parent, data_tests: [{relationships: {to: "ref('things')", field: id}}, unique]}
+)yaml");
     project.run();
-std::vector<std::string> failures;
-for (const JobFinished& job : project.run({.command = Command::Test}).jobs)
-    failures.push_back(job.name.substr(0, job.name.find("_things")) + "=" +
-                       std::to_string(job.rows.value_or(-1)));
-EXPECT_THAT(failures, testing::UnorderedElementsAre("unique=1", "not_null=2", "accepted_values=1",
-                                                    "relationships=2", "unique=0"));
+    std::vector<std::string> failures;
+    for (const JobFinished& job : project.run({.command = Command::Test}).jobs)
+        failures.push_back(job.name.substr(0, job.name.find("_things")) + "=" +
+                           std::to_string(job.rows.value_or(-1)));
+    EXPECT_THAT(failures, testing::UnorderedElementsAre("unique=1", "not_null=2", "accepted_values=1",
+                                                        "relationships=2", "unique=0"));
 }
 
 INSTANTIATE_TEST_SUITE_P(On, Macros, testing::ValuesIn(allEngines),
