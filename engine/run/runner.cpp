@@ -54,7 +54,7 @@ struct JobState {
     }
 };
 
-/// Hands jobs and their steps to the workers, in order. One mutex guards all state, and is let go for all
+/// Hands jobs and their steps to the threads, in order. One mutex guards all state, and is let go for all
 /// work.
 class Scheduler {
 public:
@@ -71,15 +71,15 @@ public:
         }
     }
 
-    void work(Worker& worker) {
+    void work(RunThread& thread) {
         Lock lock(m_mutex);
         while (m_unfinished > 0) {
             const auto open =
                 std::ranges::find_if(m_open, [&](std::size_t i) { return m_jobs[i].canTakeStep(); });
             if (open != m_open.end())
-                takeStep(worker, *open, lock);
+                takeStep(thread, *open, lock);
             else if (!m_ready.empty())
-                startJob(worker, m_ready.extract(m_ready.begin()).value(), lock);
+                startJob(thread, m_ready.extract(m_ready.begin()).value(), lock);
             else
                 m_changed.wait(lock);
         }
@@ -90,7 +90,7 @@ public:
 private:
     using Lock = std::unique_lock<std::mutex>;
 
-    void startJob(Worker& worker, std::size_t index, Lock& lock) {
+    void startJob(RunThread& thread, std::size_t index, Lock& lock) {
         JobState& state = m_jobs[index];
         state.started = systemNow();
         state.blocked = inherited(index);
@@ -101,7 +101,7 @@ private:
         else if (state.blocked.all)
             state.progress =
                 passOver(m_reporter, forecast, forecast.batches, Outcome::Skipped, skippedMessage);
-        const bool reached = isSuccess(state.progress.outcome) && reach(worker, index);
+        const bool reached = isSuccess(state.progress.outcome) && reach(thread, index);
         lock.lock();
         if (reached && !state.job->steps.empty())
             m_open.insert(index);
@@ -126,11 +126,11 @@ private:
     }
 
     /// Plans the job if it is deferred, and announces it. Gives whether its steps may run.
-    bool reach(Worker& worker, std::size_t index) {
+    bool reach(RunThread& thread, std::size_t index) {
         JobState& state = m_jobs[index];
         const Job& forecast = *state.job;
         if (forecast.deferred)
-            state.job = &state.replanned.emplace(replan(worker, index));
+            state.job = &state.replanned.emplace(replan(thread, index));
         const Job& job = *state.job;
         const BatchSet skipped = blockedBatches(forecast, state.blocked);
         RunStarted::Entry entry = entryOf(job);
@@ -158,27 +158,27 @@ private:
         return batches;
     }
 
-    Job replan(Worker& worker, std::size_t index) {
+    Job replan(RunThread& thread, std::size_t index) {
         for (int retry = 1;; ++retry) {
             Job job = m_plan.jobs[index];
-            if (auto connection = worker.connection()) {
-                job = planOn(worker, **connection, index);
-                if (!job.error || (*connection)->execute("select 1", worker.stop()))
+            if (auto connection = thread.connection()) {
+                job = planOn(thread, **connection, index);
+                if (!job.error || (*connection)->execute("select 1", thread.stop()))
                     return job;
             } else {
                 job.error = std::move(connection.error());
             }
-            worker.disconnect();
-            if (!worker.backOff(retry))
+            thread.disconnect();
+            if (!thread.backOff(retry))
                 return job;
         }
     }
 
-    Job planOn(Worker& worker, Connection& connection, std::size_t index) {
+    Job planOn(RunThread& thread, Connection& connection, std::size_t index) {
         const Job& forecast = m_plan.jobs[index];
         StepNumber step = 0;
-        const Session session = worker.session(
-            connection, forecast, [&] { return step != 0 ? step : step = worker.startStep(forecast, {}); });
+        const Session session = thread.session(
+            connection, forecast, [&] { return step != 0 ? step : step = thread.startStep(forecast, {}); });
         Job job = m_plan.schedules[index].plan(session, m_jobs[index].blocked, [this] {
             const Lock lock(m_mutex);
             return m_results;
@@ -191,7 +191,7 @@ private:
         return job;
     }
 
-    void takeStep(Worker& worker, std::size_t index, Lock& lock) {
+    void takeStep(RunThread& thread, std::size_t index, Lock& lock) {
         JobState& state = m_jobs[index];
         const std::size_t position = state.stepsTaken++;
         const Step& step = state.job->steps[position];
@@ -211,7 +211,7 @@ private:
         else if (obstacle)
             progress = passOver(m_reporter, *state.job, step.batches, Outcome::Skipped, *obstacle);
         else
-            progress = runStep(worker, *state.job, step, awaitTurn);
+            progress = runStep(thread, *state.job, step, awaitTurn);
         progress.halted = progress.halted || (step.essential && !isSuccess(progress.outcome));
         stopIfFailingFast(progress.outcome);
 
@@ -221,7 +221,7 @@ private:
         if (state.stepsRunning.empty() && state.stepsTaken == state.job->steps.size()) {
             m_open.erase(index);
             lock.unlock();
-            state.progress.add(redoYielded(worker, *state.job, state.progress));
+            state.progress.add(redoYielded(thread, *state.job, state.progress));
             lock.lock();
             finishJob(index, lock);
         }
@@ -309,10 +309,10 @@ Outcome runPlan(const Plan& plan, const Connector& connector, const RunListener&
     const std::stop_callback passOn(stop, [&] { stopper.request_stop(); });
     Scheduler scheduler(plan, reporter, failFast, stopper);
     std::vector<std::jthread> threads;
-    for (int thread = 1; thread <= std::max(1, plan.threads); ++thread)
-        threads.emplace_back([&, thread] {
-            Worker worker(thread, connector, reporter, stopper.get_token());
-            scheduler.work(worker);
+    for (int number = 1; number <= std::max(1, plan.threads); ++number)
+        threads.emplace_back([&, number] {
+            RunThread thread(number, connector, reporter, stopper.get_token());
+            scheduler.work(thread);
         });
     threads.clear();
 

@@ -7,12 +7,12 @@ namespace {
 
 class Attempter {
 public:
-    Attempter(Worker& worker, const Job& job, const Step& step, const std::function<void()>& awaitTurn)
-        : m_worker(worker), m_job(job), m_step(&step), m_awaitTurn(awaitTurn) {}
+    Attempter(RunThread& thread, const Job& job, const Step& step, const std::function<void()>& awaitTurn)
+        : m_thread(thread), m_job(job), m_step(&step), m_awaitTurn(awaitTurn) {}
 
     StepAttempt run() {
-        m_attempt.number = m_worker.startStep(m_job, m_step->batches);
-        if (auto connection = m_worker.connection(); !connection) {
+        m_attempt.number = m_thread.startStep(m_job, m_step->batches);
+        if (auto connection = m_thread.connection(); !connection) {
             m_attempt.worthRetrying = true;
             refuse(std::move(connection.error()));
         } else {
@@ -20,7 +20,7 @@ public:
             }
             finish();
         }
-        if (!m_attempt.landed && m_attempt.outcome == Outcome::Failed && m_worker.stop().stop_requested()) {
+        if (!m_attempt.landed && m_attempt.outcome == Outcome::Failed && m_thread.stop().stop_requested()) {
             m_attempt.outcome = Outcome::Cancelled;
             m_attempt.message = "stopped";
         }
@@ -63,7 +63,7 @@ private:
         if (statement.purpose == Purpose::Write && !statement.alters && !std::exchange(m_keysMoved, true))
             TRY(moveKeys());
         m_landing = statement.lands;
-        TRY_ASSIGN(const QueryResult result, m_worker.send(m_attempt.number, statement));
+        TRY_ASSIGN(const QueryResult result, m_thread.send(m_attempt.number, statement));
         m_attempt.landed = m_attempt.landed || statement.lands;
         return inspect(m_job, *m_step, statement, result, m_attempt.findings, followUp);
     }
@@ -86,17 +86,17 @@ private:
         std::vector<QueryResult> results;
         for (const Statement& statement : m_step->followUps)
             if (statement.reading == reading) {
-                TRY_ASSIGN(results.emplace_back(), m_worker.send(m_attempt.number, statement));
+                TRY_ASSIGN(results.emplace_back(), m_thread.send(m_attempt.number, statement));
             }
         return results;
     }
 
     bool planRest(Connection& connection) {
-        const Session session = m_worker.session(connection, m_job, [this] { return m_attempt.number; });
+        const Session session = m_thread.session(connection, m_job, [this] { return m_attempt.number; });
         Result<Step> rest = m_step->rest(session, m_attempt.findings);
         if (!rest) {
             m_usable = false; // a template may have left anything behind
-            m_attempt.worthRetrying = !connection.execute("select 1", m_worker.stop()) && !m_begun;
+            m_attempt.worthRetrying = !connection.execute("select 1", m_thread.stop()) && !m_begun;
             refuse(std::move(rest.error()));
             return false;
         }
@@ -146,14 +146,14 @@ private:
             tidy(statement);
         const bool mayHoldLock = m_attempt.landed && m_attempt.outcome == Outcome::Failed;
         if (!m_usable || m_spoiled || m_step->spoilsSession || mayHoldLock)
-            m_worker.disconnect();
+            m_thread.disconnect();
     }
 
     void tidy(const Statement& statement) {
-        m_usable = m_usable && m_worker.send(m_attempt.number, statement);
+        m_usable = m_usable && m_thread.send(m_attempt.number, statement);
     }
 
-    Worker& m_worker;
+    RunThread& m_thread;
     const Job& m_job;
     const Step* m_step;
     const std::function<void()>& m_awaitTurn;
@@ -170,9 +170,9 @@ private:
 
 } // namespace
 
-StepAttempt attemptStep(Worker& worker, const Job& job, const Step& step,
+StepAttempt attemptStep(RunThread& thread, const Job& job, const Step& step,
                         const std::function<void()>& awaitTurn) {
-    return Attempter(worker, job, step, awaitTurn).run();
+    return Attempter(thread, job, step, awaitTurn).run();
 }
 
 } // namespace daybook

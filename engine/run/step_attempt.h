@@ -1,7 +1,7 @@
 #pragma once
 
 #include "run/checks.h"
-#include "run/worker.h"
+#include "run/run_thread.h"
 
 namespace daybook {
 
@@ -26,7 +26,7 @@ struct StepAttempt {
 
 /// Sends the step's statements and judges its checks. Whatever happens, no transaction is left open.
 /// `awaitTurn` is called before the transaction begins.
-StepAttempt attemptStep(Worker& worker, const Job& job, const Step& step,
+StepAttempt attemptStep(RunThread& thread, const Job& job, const Step& step,
                         const std::function<void()>& awaitTurn);
 
 } // namespace daybook

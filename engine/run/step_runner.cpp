@@ -66,20 +66,20 @@ void abandon(Reporter& reporter, const Job& job, const StepAttempt& tried, std::
         tried.number, job.node, tried.outcome, message + "\n" + std::string(sequel), {}, systemNow()});
 }
 
-Progress runParts(Worker& worker, const Job& job, const Step& whole, const std::vector<BatchSet>& parts,
+Progress runParts(RunThread& thread, const Job& job, const Step& whole, const std::vector<BatchSet>& parts,
                   const std::function<void()>& awaitTurn) {
     Progress progress;
     for (const BatchSet& part : parts) {
         const bool blocked =
             progress.unreachable || (whole.needs == Step::Needs::AllSuccess && !isSuccess(progress.outcome));
-        if (worker.stop().stop_requested())
-            progress.add(passOver(worker.reporter(), job, part, Outcome::Cancelled, "stopped"));
+        if (thread.stop().stop_requested())
+            progress.add(passOver(thread.reporter(), job, part, Outcome::Cancelled, "stopped"));
         else if (blocked)
-            progress.add(passOver(worker.reporter(), job, part, Outcome::Skipped, "an earlier batch failed"));
+            progress.add(passOver(thread.reporter(), job, part, Outcome::Skipped, "an earlier batch failed"));
         else if (const Result<Step> step = whole.narrow(part))
-            progress.add(runStep(worker, job, *step, awaitTurn));
+            progress.add(runStep(thread, job, *step, awaitTurn));
         else
-            progress.add(passOver(worker.reporter(), job, part, Outcome::Failed, toText(step.error())));
+            progress.add(passOver(thread.reporter(), job, part, Outcome::Failed, toText(step.error())));
     }
     return progress;
 }
@@ -100,16 +100,17 @@ void Progress::add(const Progress& other) {
         rows = rows.value_or(0) + *other.rows;
 }
 
-Progress runStep(Worker& worker, const Job& job, const Step& step, const std::function<void()>& awaitTurn) {
-    StepAttempt tried = attemptStep(worker, job, step, awaitTurn);
-    for (int retry = 1; tried.worthRetrying && worker.backOff(retry); ++retry) {
-        abandon(worker.reporter(), job, tried, "Trying again.");
-        tried = attemptStep(worker, job, step, awaitTurn);
+Progress runStep(RunThread& thread, const Job& job, const Step& step,
+                 const std::function<void()>& awaitTurn) {
+    StepAttempt tried = attemptStep(thread, job, step, awaitTurn);
+    for (int retry = 1; tried.worthRetrying && thread.backOff(retry); ++retry) {
+        abandon(thread.reporter(), job, tried, "Trying again.");
+        tried = attemptStep(thread, job, step, awaitTurn);
     }
     if (tried.sqlFailed && !tried.landed && step.narrow && step.batches.size() > 1)
         tried.parts = halves(step.batches);
     if (tried.outcome == Outcome::Succeeded && tried.findings.yielded > 0 && !step.guard->laterHaveLanded) {
-        worker.reporter().report(
+        thread.reporter().report(
             StepFinished{tried.number,
                          job.node,
                          tried.outcome,
@@ -119,16 +120,16 @@ Progress runStep(Worker& worker, const Job& job, const Step& step, const std::fu
         return {.toRedo = step.batches};
     }
     if (tried.parts.empty())
-        return conclude(worker.reporter(), job, tried);
-    abandon(worker.reporter(), job, tried, "Trying its batches apart.");
-    return runParts(worker, job, step, tried.parts, awaitTurn);
+        return conclude(thread.reporter(), job, tried);
+    abandon(thread.reporter(), job, tried, "Trying its batches apart.");
+    return runParts(thread, job, step, tried.parts, awaitTurn);
 }
 
-Progress redoYielded(Worker& worker, const Job& job, const Progress& progress) {
+Progress redoYielded(RunThread& thread, const Job& job, const Progress& progress) {
     BatchSet landed = progress.landed;
     landed.add(progress.toRedo);
     const Step again{.narrow = [&](const BatchSet& one) { return job.redo(one.span().first, landed); }};
-    return runParts(worker, job, again, singles(progress.toRedo), [] {});
+    return runParts(thread, job, again, singles(progress.toRedo), [] {});
 }
 
 Progress passOver(Reporter& reporter, const Job& job, const BatchSet& batches, Outcome outcome,

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "run/worker.h"
+#include "run/run_thread.h"
 
 namespace daybook {
 
@@ -20,10 +20,10 @@ struct Progress {
 
 /// Carries a step through: again after a transient error, and in parts where only some of its batches are
 /// bad. Every batch of the step is reported once.
-Progress runStep(Worker& worker, const Job& job, const Step& step, const std::function<void()>& awaitTurn);
+Progress runStep(RunThread& thread, const Job& job, const Step& step, const std::function<void()>& awaitTurn);
 
 /// Does the batches in `progress.toRedo` again, now that the job's others have ended.
-Progress redoYielded(Worker& worker, const Job& job, const Progress& progress);
+Progress redoYielded(RunThread& thread, const Job& job, const Progress& progress);
 
 /// Reports batches that end without being tried.
 Progress passOver(Reporter& reporter, const Job& job, const BatchSet& batches, Outcome outcome,

@@ -22,9 +22,9 @@ private:
 };
 
 /// One of a run's threads, with the connection that it alone uses.
-class Worker {
+class RunThread {
 public:
-    Worker(int thread, const Connector& connector, Reporter& reporter, std::stop_token stop);
+    RunThread(int number, const Connector& connector, Reporter& reporter, std::stop_token stop);
 
     /// Opens the connection if there is none.
     Result<Connection*> connection();
@@ -47,7 +47,7 @@ public:
 private:
     void log(StepNumber step, std::string_view sql, Purpose purpose, const SqlResult& result, Duration took);
 
-    int m_thread;
+    int m_number;
     const Connector& m_connector;
     Reporter& m_reporter;
     std::stop_token m_stop;

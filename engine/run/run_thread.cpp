@@ -1,4 +1,4 @@
-#include "run/worker.h"
+#include "run/run_thread.h"
 
 #include "base/secrets.h"
 
@@ -12,24 +12,24 @@ void Reporter::report(const RunEvent& event) {
     m_listener(event);
 }
 
-Worker::Worker(int thread, const Connector& connector, Reporter& reporter, std::stop_token stop)
-    : m_thread(thread), m_connector(connector), m_reporter(reporter), m_stop(std::move(stop)) {}
+RunThread::RunThread(int number, const Connector& connector, Reporter& reporter, std::stop_token stop)
+    : m_number(number), m_connector(connector), m_reporter(reporter), m_stop(std::move(stop)) {}
 
-Result<Connection*> Worker::connection() {
+Result<Connection*> RunThread::connection() {
     if (!m_connection) {
         TRY_ASSIGN(m_connection, m_connector(Access::Write, m_stop));
     }
     return m_connection.get();
 }
 
-StepNumber Worker::startStep(const Job& job, const BatchSet& batches) {
+StepNumber RunThread::startStep(const Job& job, const BatchSet& batches) {
     const StepNumber step = m_reporter.nextStep();
     m_reporter.report(StepStarted{
-        .step = step, .node = job.node, .batches = batches, .thread = m_thread, .at = systemNow()});
+        .step = step, .node = job.node, .batches = batches, .thread = m_number, .at = systemNow()});
     return step;
 }
 
-SqlResult Worker::send(StepNumber step, const Statement& statement) {
+SqlResult RunThread::send(StepNumber step, const Statement& statement) {
     const bool stoppable = statement.purpose != Purpose::Commit && statement.purpose != Purpose::Cleanup;
     if (stoppable && m_stop.stop_requested())
         return tl::unexpected(SqlError{.kind = SqlError::Kind::Cancelled, .message = "stopped"});
@@ -39,7 +39,7 @@ SqlResult Worker::send(StepNumber step, const Statement& statement) {
     return result;
 }
 
-Session Worker::session(Connection& connection, const Job& job, std::function<StepNumber()> step) {
+Session RunThread::session(Connection& connection, const Job& job, std::function<StepNumber()> step) {
     return {.connection = &connection,
             .access = Access::Write,
             .stop = m_stop,
@@ -53,7 +53,7 @@ Session Worker::session(Connection& connection, const Job& job, std::function<St
                 }};
 }
 
-bool Worker::backOff(int retry) const {
+bool RunThread::backOff(int retry) const {
     using namespace std::chrono_literals;
     constexpr std::array waits{100ms, 500ms, 2000ms};
     if (std::cmp_greater(retry, waits.size()))
@@ -64,8 +64,8 @@ bool Worker::backOff(int retry) const {
     return !m_stop.stop_requested();
 }
 
-void Worker::log(StepNumber step, std::string_view sql, Purpose purpose, const SqlResult& result,
-                 Duration took) {
+void RunThread::log(StepNumber step, std::string_view sql, Purpose purpose, const SqlResult& result,
+                    Duration took) {
     m_reporter.report(StatementFinished{.step = step,
                                         .sql = maskSecrets(std::string(sql)),
                                         .purpose = purpose,
