@@ -1,7 +1,6 @@
 #include "console.h"
 
 #include "base/secrets.h"
-#include "base/text.h"
 
 #include <QtGlobal>
 #include <fmt/format.h>
@@ -55,13 +54,6 @@ std::string coloured(std::string_view text, Colour colour, std::FILE* stream) {
     if (!wanted || colour == Colour::Plain || !(stream == stdout ? onOutput : onError))
         return std::string(text);
     return fmt::format("\x1b[{}m{}\x1b[0m", static_cast<int>(colour), text);
-}
-
-std::string indented(std::string_view text, std::string_view margin) {
-    // A secret of several lines would not be found once they are indented.
-    const std::string masked = maskSecrets(std::string(text));
-    return joinMapped(split(masked, "\n"), "",
-                      [&](std::string_view line) { return fmt::format("{}{}\n", margin, line); });
 }
 
 std::string durationText(Duration took) {

@@ -23,9 +23,6 @@ enum class Colour { Plain = 0, Bold = 1, Faint = 2, Red = 31, Green = 32, Yellow
 /// Unchanged unless the stream is a terminal and NO_COLOR is not set.
 std::string coloured(std::string_view text, Colour colour, std::FILE* stream = stdout);
 
-/// Each line of the text after the margin, and ended by a line break.
-std::string indented(std::string_view text, std::string_view margin);
-
 /// `35 ms`, `2.4 s`, `3 min 05 s`
 std::string durationText(Duration took);
 

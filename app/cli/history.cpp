@@ -2,7 +2,8 @@
 
 #include "base/text.h"
 #include "commands.h"
-#include "plan_output.h"
+#include "json.h"
+#include "plan/plan_text.h"
 #include "progress.h"
 #include "project.h"
 

@@ -1,5 +1,6 @@
 #include "options.h"
 
+#include "base/text.h"
 #include "commands.h"
 #include "console.h"
 
@@ -32,8 +33,8 @@ private:
         command.add_option("--now", m_options.now, "The time to take as now; UTC unless it has an offset")
             ->type_name("TIME");
         command.add_option("--output", m_options.output, "How to print the result")
-            ->check(CLI::IsMember(outputs))
-            ->type_name("");
+            ->check(CLI::IsMember(outputs).description(""))
+            ->type_name(join(outputs, "|"));
         command.add_flag("-q,--quiet", m_options.quiet, "Print only errors and what was asked for");
     }
 

@@ -1,7 +1,7 @@
 #include "progress.h"
 
 #include "base/text.h"
-#include "plan_output.h"
+#include "plan/plan_text.h"
 
 #include <fmt/format.h>
 

@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "commands.h"
-#include "plan_output.h"
+#include "plan/plan_text.h"
+#include "plan_json.h"
 #include "progress.h"
 #include "project.h"
 
@@ -96,13 +97,18 @@ Json summaryJson(const RunSummary& summary, BatchResults& results) {
             {"warnings", toJson(summary.warnings)}};
 }
 
+std::string colouredRemark(const std::string& lines, Remark remark) {
+    constexpr Colour colours[] = {Colour::Bold, Colour::Blue, Colour::Faint, Colour::Yellow, Colour::Red};
+    return coloured(lines, colours[static_cast<int>(remark)]);
+}
+
 Exit showPlan(const PreparedRun& run, const Options& options) {
     if (options.json()) {
         Json document = planJson(run.plan);
         document["warnings"] = toJson(run.warnings);
         printJson(std::move(document));
     } else {
-        print(planText(run.plan));
+        print(planText(run.plan, colouredRemark));
         if (!options.quiet)
             printError(run.plan.jobs.empty() ? "Nothing to do.\n" : "A dry run: nothing was changed.\n");
     }
