@@ -78,7 +78,7 @@ TEST_F(Context, SecretVariablesStayOutOfModelsAndMessages) {
 
 TEST(Runaways, AMacroIsGivenUpOnceItHasPassedALimitTwice) {
     const auto grow = jinja::parseDefinitions(
-        "{% macro grow() %}{% for i in range(999) %}{% endfor %}{% endmacro %}", "m.sql");
+        "{% macro grow() %}{% for i in range(99999) %}{% endfor %}{% endmacro %}", "m.sql");
     jinja::DictContext context({{"grow", grow.blocks.at(0).macro}});
     const auto errorIn = [&](std::string_view text) {
         return jinja::render(must(jinja::Template::parse(text)), context, {.limits = {.steps = 100}}).error();
