@@ -7,8 +7,8 @@ SqlResult Connection::copyPartitions(const std::vector<PartitionCopy>& /*copies*
     return tl::unexpected(SqlError{.message = "this warehouse has no copy jobs"});
 }
 
-Result<std::optional<std::int64_t>> Connection::estimateBytes(std::string_view /*sql*/,
-                                                              std::stop_token /*stop*/) {
+Result<std::optional<QueryEstimate>> Connection::estimate(std::string_view /*sql*/,
+                                                          std::stop_token /*stop*/) {
     return std::nullopt;
 }
 

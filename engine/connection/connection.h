@@ -57,6 +57,12 @@ struct PartitionCopy {
     std::string partition; ///< Such as 20240402.
 };
 
+/// What a query would scan and give.
+struct QueryEstimate {
+    std::int64_t bytes = 0;
+    std::vector<ResultColumn> columns; ///< With their types as DDL has them.
+};
+
 inline constexpr std::size_t allRows = std::numeric_limits<std::size_t>::max();
 
 /// One session with a warehouse, in autocommit: transactions are sent as SQL. One thread uses it at a time.
@@ -74,8 +80,8 @@ public:
     virtual SqlResult copyPartitions(const std::vector<PartitionCopy>& copies, std::string_view key,
                                      std::stop_token stop);
 
-    /// The bytes that a query would scan, where the warehouse bills by them and can tell without running it.
-    virtual Result<std::optional<std::int64_t>> estimateBytes(std::string_view sql, std::stop_token stop);
+    /// Nullopt unless the warehouse bills by bytes, and can tell them without running the query.
+    virtual Result<std::optional<QueryEstimate>> estimate(std::string_view sql, std::stop_token stop);
 };
 
 /// `execute`, for callers that only report an error.

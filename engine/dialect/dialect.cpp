@@ -2,8 +2,10 @@
 
 #include "base/secrets.h"
 #include "base/text.h"
+#include "dialect/bigquery/bigquery_dialect.h"
 #include "dialect/mariadb/mariadb_dialect.h"
 #include "dialect/postgres/postgres_dialect.h"
+#include "dialect/snowflake/snowflake_dialect.h"
 #include "dialect/sqlite/sqlite_dialect.h"
 #include "dialect/standard/odbc_target.h"
 #include "dialect/standard/standard_dialect.h"
@@ -52,11 +54,11 @@ public:
 
     Result<std::unique_ptr<Connection>> connect(Access /*access*/, std::stop_token /*stop*/) const override {
         const auto name = [](const WarehouseType& type) { return type.type; };
-        return fail(
-            {.message = fmt::format("Daybook can compile for target '{}', but cannot connect to its type, {}",
-                                    target().name, target().type),
-             .file = target().file,
-             .hint = "It connects to " + joinMapped(warehouseTypes(), ", ", name) + "."});
+        return targetError(
+            target(),
+            fmt::format("Daybook can compile for target '{}', but cannot connect to its type, {}",
+                        target().name, target().type),
+            "It connects to " + joinMapped(warehouseTypes(), ", ", name) + ".");
     }
 };
 
@@ -71,14 +73,12 @@ void registerSecrets(const Target& target) {
 
 Result<> checkSqliteTarget(const Target& target) {
     if (target.value({"path"}).empty() || target.value({"path"}) == ":memory:")
-        return fail({.message = fmt::format("the SQLite target '{}' names no file", target.name),
-                     .file = target.file,
-                     .hint = "Add a line such as `path: warehouse.db`."});
+        return targetError(target, fmt::format("the SQLite target '{}' names no file", target.name),
+                           "Add a line such as `path: warehouse.db`.");
     if (target.value({"schema"}).find('.') != std::string::npos)
-        return fail(
-            {.message = fmt::format("the schema of the SQLite target '{}' has a dot in it", target.name),
-             .file = target.file,
-             .hint = "Tables are stored as \"schema.table\", so choose a name without one."});
+        return targetError(target,
+                           fmt::format("the schema of the SQLite target '{}' has a dot in it", target.name),
+                           "Tables are stored as \"schema.table\", so choose a name without one.");
     return {};
 }
 
@@ -94,6 +94,10 @@ Result<std::shared_ptr<const Dialect>> makeDialect(const Target& target) {
         return makePostgresDialect(target);
     if (target.type == "mariadb" || target.type == "mysql")
         return makeMariaDbDialect(target);
+    if (target.type == "snowflake")
+        return makeSnowflakeDialect(target);
+    if (target.type == "bigquery")
+        return makeBigQueryDialect(target);
     return std::make_shared<CompileOnlyDialect>(target);
 }
 

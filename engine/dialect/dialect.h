@@ -58,6 +58,18 @@ struct PartitionRows {
     std::string modified; ///< Changes whenever the partition is written.
 };
 
+/// Staged rows that are to replace partitions.
+struct PartitionWrite {
+    Relation table;
+    Relation stage;
+    Relation family;                  ///< What partitions that are tables are named after.
+    std::string token;                ///< Makes those names unique.
+    std::vector<std::string> columns; ///< Quoted.
+    std::string field;
+    Timeline timeline;
+    BatchSet batches;
+};
+
 enum class SeedType { Text, Integer, Number, Boolean, Date, Timestamp };
 
 /// What a warehouse's SQL and catalog are like. Immutable. Only the functions that take a connection talk to
@@ -80,6 +92,8 @@ public:
     virtual std::string literal(std::string_view text) const = 0;
     virtual std::string render(const Relation& relation) const = 0;
     virtual std::size_t maxIdentifierBytes() const = 0;
+    /// The expression's value as text, with its offset if it is an instant.
+    virtual std::string asText(std::string_view expression) const = 0;
 
     /// The one test for "this row is in the window": input filters, deletes and counts all use it.
     virtual std::string inWindow(const TimeColumn& column, const Window& window,
@@ -165,17 +179,33 @@ public:
     virtual std::string deleteKeys(const Merge& merge) const = 0;
     virtual Statements merge(const Merge& merge) const = 0;
 
+    /// For a partitioning that a query cannot make a table with: PostgreSQL's own, and BigQuery's by
+    /// ingestion time. The table is empty, and has the columns given of those of the stage.
+    virtual Statements createPartitionedTable(const Relation& table, const Relation& stage,
+                                              std::span<const Column> columns,
+                                              const TableOptions& options) const = 0;
+    /// Replaces partitions of such a table.
+    virtual Statements writePartitions(const PartitionWrite& write) const = 0;
+
     /// Puts `built` in the place of `live`, which is of the kind given if it exists. Readers see the old or
     /// the new, and the grants and views on `live` survive. A view that cannot, as it reads a column that is
     /// gone, fails the swap unless it is among those `rebuiltLater`. Runs inside `transaction(live)`.
     virtual Statements swapTable(const Relation& live, std::optional<RelationKind> liveKind,
-                                 const Relation& built, std::span<const Relation> rebuiltLater) const = 0;
+                                 const Relation& built, std::span<const Relation> rebuiltLater,
+                                 const TableOptions& options) const = 0;
     /// Likewise, for a view that is yet to be made.
     virtual Statements replaceView(const Relation& live, std::optional<RelationKind> liveKind,
                                    std::string_view select, std::span<const Relation> rebuiltLater) const = 0;
 
     virtual std::string seedType(SeedType type) const = 0;
 };
+
+/// The relation with a suffix on its identifier, which is first cut between characters so that the suffix
+/// fits.
+Relation suffixed(const Dialect& dialect, Relation relation, std::string_view suffix);
+
+/// A batch's id as its digits alone, which is how partitions are named: 20240402.
+std::string partitionId(const Timeline& timeline, Batch batch);
 
 /// A type that Daybook cannot reach still gets a dialect that compiles; its `connect` says so by name.
 /// Registers the target's secrets.

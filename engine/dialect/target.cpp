@@ -18,4 +18,8 @@ std::filesystem::path Target::path(std::string_view key) const {
     return written.empty() ? std::filesystem::path() : projectDir / written;
 }
 
+tl::unexpected<Diagnostic> targetError(const Target& target, std::string message, std::string hint) {
+    return fail({.message = std::move(message), .file = target.file, .hint = std::move(hint)});
+}
+
 } // namespace daybook

@@ -1,5 +1,7 @@
 #pragma once
 
+#include "base/result.h"
+
 #include <filesystem>
 #include <map>
 #include <string>
@@ -20,5 +22,8 @@ struct Target {
     /// A key that names a file, relative to the project or to `~`. Empty if it is absent.
     std::filesystem::path path(std::string_view key) const;
 };
+
+/// An error in the target's profile.
+tl::unexpected<Diagnostic> targetError(const Target& target, std::string message, std::string hint);
 
 } // namespace daybook

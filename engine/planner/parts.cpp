@@ -3,8 +3,6 @@
 #include "base/text.h"
 #include "sql/scanner.h"
 
-#include <QString>
-
 #include <set>
 
 namespace daybook {
@@ -44,14 +42,6 @@ Part hookPart(const Task& task, const Hook& hook, const CompileRequest& request)
             builder.resume();
         return {};
     };
-}
-
-/// The start of the node's identifier, cut between characters so that the suffix fits.
-std::string suffixed(const Task& task, const std::string& suffix) {
-    QString stem = QString::fromStdString(task.node().relation.identifier);
-    while (stem.toStdString().size() + suffix.size() > task.dialect().maxIdentifierBytes())
-        stem.chop(stem.back().isLowSurrogate() ? 2 : 1);
-    return stem.toStdString() + suffix;
 }
 
 std::string runToken(const Task& task) {
@@ -171,9 +161,7 @@ Statements createIndexes(const Dialect& dialect, const Relation& table, const st
 }
 
 Relation asideRelation(const Task& task) {
-    Relation aside = task.node().relation;
-    aside.identifier = suffixed(task, "__daybook_" + runToken(task));
-    return aside;
+    return suffixed(task.dialect(), task.node().relation, "__daybook_" + runToken(task));
 }
 
 Relation stageFor(const Task& task, std::string_view label) {

@@ -85,8 +85,9 @@ Part checkAndSwap(const BatchWork& work, const std::optional<Dated>& live,
                                     task.dialect().render(work.table)),
                         Reading::LostRows);
         }
-        builder.addDdl(Purpose::Write, task.dialect().swapTable(task.node().relation, liveKind, work.table,
-                                                                viewsRebuiltLater(task)));
+        builder.addDdl(Purpose::Write,
+                       task.dialect().swapTable(task.node().relation, liveKind, work.table,
+                                                viewsRebuiltLater(task), task.config().table));
         return {};
     };
 }

@@ -119,8 +119,7 @@ Result<Shape> settleShape(const Task& task, StepBuilder& builder, const Live* li
     }
     const Dialect& dialect = task.dialect();
     Connection& connection = *live->session.connection;
-    TRY_ASSIGN(auto staged,
-               dialect.describe(connection, "select * from " + dialect.render(stage), live->session.stop));
+    TRY_ASSIGN(auto staged, dialect.columns(connection, stage, live->session.stop));
     TRY_ASSIGN(auto existing, dialect.columns(connection, table, live->session.stop));
     TRY_ASSIGN(Shape shape, fitColumns(task, table, std::move(staged), std::move(existing)));
     if (!foreseen && live->session.onLog)

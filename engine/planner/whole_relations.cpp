@@ -41,7 +41,8 @@ Result<> planSwap(const Task& task, const Session& session,
         build(builder, aside);
         builder.addDdl(Purpose::Write,
                        dialect.swapTable(live, liveKind, aside,
-                                         liveKind ? viewsRebuiltLater(task) : std::vector<Relation>()));
+                                         liveKind ? viewsRebuiltLater(task) : std::vector<Relation>(),
+                                         task.config().table));
         builder.addDdl(Purpose::Prepare, createIndexes(dialect, live, task.config().table.indexes));
         if (outlivesFailure)
             builder.add(Purpose::Cleanup, dialect.drop(aside, RelationKind::Table));

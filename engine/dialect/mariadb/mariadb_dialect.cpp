@@ -85,17 +85,7 @@ public:
     /// INFORMATION_SCHEMA leaves out temporary tables.
     Result<std::vector<Column>> columns(Connection& connection, const Relation& relation,
                                         std::stop_token stop) const override {
-        const SqlResult shown = connection.execute("show columns from " + render(relation), std::move(stop));
-        std::vector<Column> found;
-        if (!shown && shown.error().sqlState == "42S02")
-            return found;
-        if (!shown)
-            return fail(shown.error().message);
-        for (const Row& row : shown->rows) {
-            Column& column = found.emplace_back(columnOfType(row[0].value_or(""), row[1].value_or("")));
-            column.timeKind = timeKindOf(column.baseType);
-        }
-        return found;
+        return readColumnTypes(connection, "show columns from " + render(relation), std::move(stop));
     }
 
     Result<bool> readsWhole(Connection& connection, std::string_view select,
@@ -153,8 +143,9 @@ public:
 
     /// One RENAME is atomic, and grants and views go by name.
     Statements swapTable(const Relation& live, std::optional<RelationKind> liveKind, const Relation& built,
-                         std::span<const Relation> rebuiltLater) const override {
-        const Relation old = sibling(live, "__daybook_old");
+                         std::span<const Relation> rebuiltLater,
+                         const TableOptions& /*options*/) const override {
+        const Relation old = suffixed(*this, live, "__daybook_old_" + digest(live.identifier).substr(0, 6));
         const std::string dropOld = drop(old, liveKind.value_or(RelationKind::Table));
         const auto exchange = [&](const Relation& out, const Relation& in) {
             return fmt::format("{0} to {1}, {2} to {0}", render(live), render(out), render(in));
@@ -200,6 +191,8 @@ private:
     }
 
     std::string folded(const std::string& name, bool /*quoted*/) const override { return name; }
+
+    bool saysAbsent(const SqlError& error) const override { return error.sqlState == "42S02"; }
 
     TimeKind timeKindOf(std::string_view lowerBaseType) const override {
         if (lowerBaseType == "datetime")

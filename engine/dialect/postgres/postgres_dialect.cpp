@@ -1,6 +1,7 @@
 #include "dialect/postgres/postgres_dialect.h"
 
 #include "base/text.h"
+#include "dialect/postgres/postgres_partitions.h"
 #include "dialect/postgres/postgres_session.h"
 #include "dialect/postgres/postgres_swap.h"
 #include "dialect/postgres/postgres_time.h"
@@ -12,14 +13,6 @@
 
 namespace daybook {
 namespace {
-
-/// A DO statement, whose dollar quotes are longer than any within it.
-std::string doBlock(std::string_view body) {
-    std::string tag = "$do$";
-    while (body.find(tag) != std::string_view::npos)
-        tag.insert(1, "_");
-    return fmt::format("do {0} {1} {0}", tag, body);
-}
 
 class PostgresDialect final : public StandardDialect {
 public:
@@ -86,7 +79,7 @@ public:
             "      and (select lower(translate(string_agg(pg_get_indexdef(indexrelid, n, true), ',' order by n), "
             "'\" ', ''))\n        from generate_series(1, indnkeyatts) n) = lower(translate({}, '\" ', '')))\n"
             "  then create {}index on {} using {} ({});\n  end if;\nend",
-            regclassText(table), literal(method), method == "brin" ? ", 'btree'" : "",
+            regclassText(*this, table), literal(method), method == "brin" ? ", 'btree'" : "",
             index.unique ? " and indisunique" : "", literal(columns), index.unique ? "unique " : "",
             render(table), method, columns))};
     }
@@ -121,7 +114,7 @@ public:
                 "    from pg_class, aclexplode(relacl)\n"
                 "    where oid = {0}::regclass and privilege_type = upper({1}) and grantee not in (relowner{2})\n"
                 "  loop execute format('revoke %s on %s from %s', {1}, {0}, holder); end loop;\nend",
-                regclassText(relation), literal(privilege), kept.empty() ? "" : ", " + kept)));
+                regclassText(*this, relation), literal(privilege), kept.empty() ? "" : ", " + kept)));
             if (!grantees.empty())
                 statements.push_back(
                     fmt::format("grant {} on {} to {}", privilege, render(relation), join(grantees, ", ")));
@@ -141,34 +134,39 @@ public:
                      "begin\n  perform pg_advisory_xact_lock(hashtextextended({}, 0));\n"
                      "  if (select relkind in ('r', 'p') from pg_class where oid = to_regclass({})) then\n"
                      "    lock table {} in share row exclusive mode;\n  end if;\nend",
-                     literal(lockName(table)), regclassText(table), render(table)))},
+                     literal(lockName(table)), regclassText(*this, table), render(table)))},
                 {"commit"},
                 {"rollback"}};
     }
 
+    Statements createPartitionedTable(const Relation& table, const Relation& stage,
+                                      std::span<const Column> /*columns*/,
+                                      const TableOptions& options) const override {
+        return {createRangePartitioned(*this, table, stage, options.partitioning->field)};
+    }
+
+    Statements writePartitions(const PartitionWrite& write) const override {
+        return exchangePartitions(*this, write);
+    }
+
     Statements swapTable(const Relation& live, std::optional<RelationKind> /*liveKind*/,
-                         const Relation& built, std::span<const Relation> rebuiltLater) const override {
-        const std::string expendable =
-            joinMapped(rebuiltLater, ", ", [&](const Relation& relation) { return regclassText(relation); });
-        return {doBlock(postgresSwapBlock(regclassText(live), regclassText(built), nameLiteral(live),
-                                          "array[" + expendable + "]"))};
+                         const Relation& built, std::span<const Relation> rebuiltLater,
+                         const TableOptions& /*options*/) const override {
+        return {postgresSwap(*this, live, built, rebuiltLater)};
     }
 
     Statements replaceView(const Relation& live, std::optional<RelationKind> liveKind,
                            std::string_view select, std::span<const Relation> rebuiltLater) const override {
         if (!liveKind)
             return StandardDialect::replaceView(live, liveKind, select, rebuiltLater);
-        const Relation built = sibling(live, "__daybook_view");
+        const Relation built =
+            suffixed(*this, live, "__daybook_view_" + digest(live.identifier).substr(0, 6));
         Statements statements{createView(built, select)};
-        append(statements, swapTable(live, liveKind, built, rebuiltLater));
+        append(statements, swapTable(live, liveKind, built, rebuiltLater, {}));
         return statements;
     }
 
 private:
-    std::string regclassText(const Relation& relation) const {
-        return literal(render({{}, relation.schema, relation.identifier, relation.quoting}));
-    }
-
     std::string tableHeading(std::string_view name, const TableOptions& options) const override {
         return fmt::format("{}table {}", options.unlogged ? "unlogged " : "", name);
     }
@@ -199,7 +197,7 @@ private:
             "from pg_attribute join pg_type t on t.oid = atttypid,\n"
             "  coalesce(nullif(typbasetype, 0), atttypid) base\n"
             "where attrelid = to_regclass({}) and attnum > 0 and not attisdropped order by attnum",
-            regclassText(relation));
+            regclassText(*this, relation));
     }
 };
 

@@ -1,5 +1,7 @@
 #include "dialect/postgres/postgres_swap.h"
 
+#include "base/text.h"
+
 #include <fmt/format.h>
 
 namespace daybook {
@@ -109,13 +111,26 @@ end)";
 
 } // namespace
 
-std::string postgresSwapBlock(std::string_view live, std::string_view built, std::string_view newName,
-                              std::string_view expendable) {
-    return fmt::format("{}{}{}{}{}",
-                       fmt::format(swapDeclarations, fmt::arg("live", live), fmt::arg("built", built),
-                                   fmt::arg("expendable", expendable)),
-                       swapViewInPlace, swapSaveReaders, swapRefill,
-                       fmt::format(swapAndRestore, fmt::arg("name", newName)));
+std::string doBlock(std::string_view body) {
+    std::string tag = "$do$";
+    while (body.find(tag) != std::string_view::npos)
+        tag.insert(1, "_");
+    return fmt::format("do {0} {1} {0}", tag, body);
+}
+
+std::string regclassText(const Dialect& dialect, const Relation& relation) {
+    return dialect.literal(dialect.render({{}, relation.schema, relation.identifier, relation.quoting}));
+}
+
+std::string postgresSwap(const Dialect& dialect, const Relation& live, const Relation& built,
+                         std::span<const Relation> expendable) {
+    const auto name = [&](const Relation& relation) { return regclassText(dialect, relation); };
+    const std::string declarations =
+        fmt::format(swapDeclarations, fmt::arg("live", name(live)), fmt::arg("built", name(built)),
+                    fmt::arg("expendable", "array[" + joinMapped(expendable, ", ", name) + "]"));
+    return doBlock(fmt::format(
+        "{}{}{}{}{}", declarations, swapViewInPlace, swapSaveReaders, swapRefill,
+        fmt::format(swapAndRestore, fmt::arg("name", dialect.literal(dialect.catalogName(live))))));
 }
 
 } // namespace daybook

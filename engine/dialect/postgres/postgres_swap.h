@@ -1,14 +1,18 @@
 #pragma once
 
-#include <string>
-#include <string_view>
+#include "dialect/dialect.h"
 
 namespace daybook {
 
-/// The body of a DO block that puts the relation `built` in the place of `live`, which may be absent, and
-/// keeps the grants and views on `live`. The arguments are SQL: two names as text, the bare name to be taken,
-/// and an array of the names of relations that may be lost.
-std::string postgresSwapBlock(std::string_view live, std::string_view built, std::string_view newName,
-                              std::string_view expendable);
+/// A DO statement, whose dollar quotes are longer than any within it.
+std::string doBlock(std::string_view body);
+
+/// A literal that a cast to regclass reads as the relation.
+std::string regclassText(const Dialect& dialect, const Relation& relation);
+
+/// A statement that puts the table or view `built` in the place of `live`, which may be absent, and keeps the
+/// grants and views on `live`. Of those views, only the `expendable` may be lost.
+std::string postgresSwap(const Dialect& dialect, const Relation& live, const Relation& built,
+                         std::span<const Relation> expendable);
 
 } // namespace daybook

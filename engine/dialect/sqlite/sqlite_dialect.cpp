@@ -76,6 +76,10 @@ public:
 
     Statements createSchema(const Relation& /*relation*/) const override { return {}; }
 
+    std::string createView(const Relation& view, std::string_view select) const override {
+        return fmt::format("create view {} as\n{}", render(view), select);
+    }
+
     Statements createIndex(const Relation& table, const Index& index) const override {
         const std::string columns = join(index.columns, ", ");
         const std::string name = fmt::format("{}_{}{}", storedName(table), index.unique ? "key_" : "",
@@ -123,7 +127,8 @@ public:
 
     /// Without the pragma, the rename fails while any view reads a table that is missing.
     Statements swapTable(const Relation& live, std::optional<RelationKind> liveKind, const Relation& built,
-                         std::span<const Relation> rebuiltLater) const override {
+                         std::span<const Relation> rebuiltLater,
+                         const TableOptions& /*options*/) const override {
         return replacing(live, liveKind, rebuiltLater,
                          {"pragma legacy_alter_table = on",
                           fmt::format("alter table {} rename to {}", render(built), render(live)),

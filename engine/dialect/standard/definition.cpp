@@ -25,7 +25,7 @@ Statements StandardDialect::createSchema(const Relation& relation) const {
 }
 
 std::string StandardDialect::createView(const Relation& view, std::string_view select) const {
-    return fmt::format("create view {} as\n{}", render(view), select);
+    return fmt::format("create or replace view {} as\n{}", render(view), select);
 }
 
 std::string StandardDialect::tableHeading(std::string_view name, const TableOptions& /*options*/) const {
@@ -51,6 +51,12 @@ Statements StandardDialect::createTableLike(const Relation& table, const Relatio
     return withIndexes({fmt::format("create {} as\nselect * from {} limit 0",
                                     tableHeading("if not exists " + render(table), options), render(stage))},
                        table, options);
+}
+
+Statements StandardDialect::createPartitionedTable(const Relation& table, const Relation& stage,
+                                                   std::span<const Column> columns,
+                                                   const TableOptions& options) const {
+    return createTableLike(table, stage, columns, options);
 }
 
 Statements StandardDialect::createIndex(const Relation& /*table*/, const Index& /*index*/) const {
@@ -129,8 +135,8 @@ std::string StandardDialect::dropStage(const Relation& stage) const {
 }
 
 Statements StandardDialect::swapTable(const Relation& live, std::optional<RelationKind> liveKind,
-                                      const Relation& built,
-                                      std::span<const Relation> /*rebuiltLater*/) const {
+                                      const Relation& built, std::span<const Relation> /*rebuiltLater*/,
+                                      const TableOptions& /*options*/) const {
     Statements statements;
     if (liveKind)
         statements.push_back(drop(live, *liveKind));
@@ -142,7 +148,7 @@ Statements StandardDialect::swapTable(const Relation& live, std::optional<Relati
 Statements StandardDialect::replaceView(const Relation& live, std::optional<RelationKind> liveKind,
                                         std::string_view select,
                                         std::span<const Relation> /*rebuiltLater*/) const {
-    const std::string create = fmt::format("create or replace view {} as\n{}", render(live), select);
+    const std::string create = createView(live, select);
     if (!liveKind || liveKind == RelationKind::View)
         return {create};
     // Dropping a table may commit, so the view is first shown to be sound.

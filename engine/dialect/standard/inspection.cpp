@@ -25,7 +25,7 @@ std::optional<int> catalogNumber(const std::optional<std::string>& text) {
 
 } // namespace
 
-Column columnOfType(std::string name, std::string type) {
+Column StandardDialect::typedColumn(std::string name, std::string type) const {
     static const QRegularExpression parts(R"(^(\w+)(?:\((\d+)(?:, ?(\d+))?\))?)");
     const auto match = parts.match(QString::fromStdString(type));
     Column column{std::move(name), std::move(type), match.captured(1).toStdString()};
@@ -35,18 +35,31 @@ Column columnOfType(std::string name, std::string type) {
         column.precision = size;
     else if (toLower(column.baseType).ends_with("char") || column.baseType == "STRING")
         column.length = size;
+    column.timeKind = timeKindOf(toLower(column.baseType));
     return column;
 }
 
+Result<std::vector<Column>> StandardDialect::readColumnTypes(Connection& connection, std::string_view sql,
+                                                             std::stop_token stop) const {
+    const SqlResult result = connection.execute(sql, std::move(stop));
+    std::vector<Column> found;
+    if (!result)
+        return saysAbsent(result.error()) ? Result<std::vector<Column>>() : fail(result.error().message);
+    for (const Row& row : result->rows)
+        found.push_back(typedColumn(row[0].value_or(""), row[1].value_or("")));
+    return found;
+}
+
 std::string StandardDialect::relationsQuery(const Relation& relation) const {
-    return fmt::format("select t.table_name, t.table_type from information_schema.schemata s\n"
-                       "left join information_schema.tables t on t.table_schema = {0}\n"
+    return fmt::format("select t.table_name, t.table_type from {1}.schemata s\n"
+                       "left join {1}.tables t on t.table_schema = {0}\n"
                        "where s.schema_name = {0}",
-                       schemaLiteral(relation));
+                       schemaLiteral(relation), informationSchema(relation));
 }
 
 std::string StandardDialect::schemasQuery() const {
-    return "select schema_name from information_schema.schemata\n"
+    return "select schema_name from " + informationSchema(home()) +
+           ".schemata\n"
            "where lower(schema_name) <> 'information_schema' order by 1";
 }
 
@@ -68,11 +81,13 @@ TimeKind StandardDialect::timeKindOf(std::string_view lowerBaseType) const {
 
 Result<std::optional<Dialect::SchemaListing>>
 StandardDialect::listSchema(Connection& connection, const Relation& relation, std::stop_token stop) const {
-    TRY_ASSIGN(const auto result, query(connection, relationsQuery(relation), stop));
-    if (result.rows.empty())
+    const SqlResult result = connection.execute(relationsQuery(relation), std::move(stop));
+    if (!result && !saysAbsent(result.error()))
+        return fail(result.error().message);
+    if (!result || result->rows.empty())
         return std::nullopt;
     SchemaListing listing;
-    for (const Row& row : result.rows)
+    for (const Row& row : result->rows)
         if (row[0])
             listing.emplace(*row[0], kindOfTableType(row[1].value_or("")));
     return listing;

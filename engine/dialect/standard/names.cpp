@@ -51,12 +51,8 @@ std::string StandardDialect::lockName(const Relation& table) const {
     return "daybook " + digest(schemaLiteral(table) + nameLiteral(table));
 }
 
-Relation StandardDialect::sibling(const Relation& relation, std::string_view suffix) const {
-    Relation result = relation;
-    result.identifier += suffix;
-    if (result.identifier.size() > maxIdentifierBytes())
-        result.identifier = fmt::format("t{}{}", digest(relation.identifier), suffix);
-    return result;
+std::string StandardDialect::asText(std::string_view expression) const {
+    return fmt::format("cast({} as {})", expression, flavour() == sql::Flavour::MySql ? "char" : "text");
 }
 
 std::string StandardDialect::inWindow(const TimeColumn& column, const Window& window,

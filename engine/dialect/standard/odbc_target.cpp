@@ -52,9 +52,8 @@ Result<std::string> findOdbcDriver(const Target& target) {
         for (const OdbcDriver& driver : installed)
             if (toLower(driver.name).find(toLower(wanted)) != std::string::npos)
                 return driver.name;
-    return fail({.message = fmt::format("no ODBC driver for {} is installed", type.label),
-                 .file = target.file,
-                 .hint = driverAdvice(target)});
+    return targetError(target, fmt::format("no ODBC driver for {} is installed", type.label),
+                       driverAdvice(target));
 }
 
 OdbcKeywords odbcOptions(const Target& target) {

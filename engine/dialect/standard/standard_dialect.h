@@ -19,6 +19,7 @@ public:
     std::string literal(std::string_view text) const override;
     std::string render(const Relation& relation) const override;
     std::size_t maxIdentifierBytes() const override { return 255; }
+    std::string asText(std::string_view expression) const override;
 
     std::string inWindow(const TimeColumn& column, const Window& window, const TimeZone& zone) const override;
     std::string batchKey(const TimeColumn& column, const Timeline& timeline) const override;
@@ -66,8 +67,12 @@ public:
                            const std::function<std::string(std::string_view)>& where) const override;
     std::string deleteKeys(const Merge& merge) const override;
     Statements merge(const Merge& merge) const override;
+    Statements createPartitionedTable(const Relation& table, const Relation& stage,
+                                      std::span<const Column> columns,
+                                      const TableOptions& options) const override;
+    Statements writePartitions(const PartitionWrite& write) const override;
     Statements swapTable(const Relation& live, std::optional<RelationKind> liveKind, const Relation& built,
-                         std::span<const Relation> rebuiltLater) const override;
+                         std::span<const Relation> rebuiltLater, const TableOptions& options) const override;
     Statements replaceView(const Relation& live, std::optional<RelationKind> liveKind,
                            std::string_view select, std::span<const Relation> rebuiltLater) const override;
 
@@ -79,6 +84,9 @@ protected:
     /// One row if the schema is empty, none if it is absent, else each relation's name and its table_type.
     virtual std::string relationsQuery(const Relation& relation) const;
     virtual std::string schemasQuery() const;
+    virtual std::string informationSchema(const Relation& /*relation*/) const { return "information_schema"; }
+    /// Whether a catalog query failed only because what it asked about does not exist.
+    virtual bool saysAbsent(const SqlError& /*error*/) const { return false; }
     /// The name or offset of the session's zone. Empty where sessions have none.
     virtual std::string zoneQuery() const { return {}; }
     /// Each column's name, type, base type, length, precision and scale, in order.
@@ -96,13 +104,16 @@ protected:
                                     RelationKind kind) const;
     virtual std::string granteeSql(const std::string& grantee) const { return grantee; }
 
+    /// A column whose base type and sizes are read from a whole type, such as `decimal(10,2)`.
+    Column typedColumn(std::string name, std::string type) const;
+    /// For a query whose rows begin with each column's name and whole type.
+    Result<std::vector<Column>> readColumnTypes(Connection& connection, std::string_view sql,
+                                                std::stop_token stop) const;
     std::string schemaLiteral(const Relation& relation) const;
     std::string nameLiteral(const Relation& relation) const { return literal(catalogName(relation)); }
     std::string quotedNames(std::span<const Column> columns, std::string_view separator = ", ") const;
     /// The same name for a table on every machine, however it is quoted.
     std::string lockName(const Relation& table) const;
-    /// A relation beside another, with a suffix that survives the limit on a name's length.
-    Relation sibling(const Relation& relation, std::string_view suffix) const;
     Statements withIndexes(Statements statements, const Relation& table, const TableOptions& options) const;
     std::string insertStage(const Relation& table, const Relation& stage,
                             std::span<const std::string> columns) const;
@@ -117,9 +128,6 @@ private:
 std::string mergeCondition(const Merge& merge);
 /// `column = DBT_INTERNAL_SOURCE.column, ...`, each target with the prefix.
 std::string mergeAssignments(const Merge& merge, std::string_view prefix = {});
-
-/// A column whose base type and sizes are read from a whole type, such as `decimal(10,2)`.
-Column columnOfType(std::string name, std::string type);
 
 void append(Statements& statements, const Statements& more);
 

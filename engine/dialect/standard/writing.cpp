@@ -49,6 +49,16 @@ Statements StandardDialect::replaceRows(const Relation& table, const Relation& s
             insertStage(table, stage, columns)};
 }
 
+Statements StandardDialect::writePartitions(const PartitionWrite& write) const {
+    return replaceRows(write.table, write.stage, write.columns, [&](std::string_view prefix) {
+        const std::string any = joinMapped(write.batches.ranges(), " or ", [&](const BatchRange& range) {
+            return inWindow({std::string(prefix) + write.field}, write.timeline.window(range),
+                            write.timeline.zone);
+        });
+        return any.empty() ? "1 = 0" : any;
+    });
+}
+
 std::string StandardDialect::deleteFromAliased(const Relation& table) const {
     return fmt::format("delete from {} as DBT_INTERNAL_DEST", render(table));
 }

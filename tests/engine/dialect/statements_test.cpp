@@ -38,7 +38,7 @@ protected:
         const Relation built = warehouse.relation("built");
         run({dialect.drop(built, RelationKind::Table)});
         run(dialect.createTable(built, select, {}));
-        return underLock(dialect.swapTable(live, RelationKind::Table, built, rebuiltLater));
+        return underLock(dialect.swapTable(live, RelationKind::Table, built, rebuiltLater, {}));
     }
 
     Merge staged(std::string_view select) const {
@@ -170,8 +170,8 @@ TEST_P(AnyDialect, IndexesAStage) {
 TEST_P(AnyDialect, ASwapCopesWithATableThatCameOrWentSinceItWasPlanned) {
     const Relation built = warehouse.relation("built");
     run(dialect.createTable(built, "select 8 as id", {}));
-    EXPECT_EQ(underLock(dialect.swapTable(live, std::nullopt, built, {})), "");
-    EXPECT_NE(underLock(dialect.swapTable(live, RelationKind::Table, built, {})), "");
+    EXPECT_EQ(underLock(dialect.swapTable(live, std::nullopt, built, {}, {})), "");
+    EXPECT_NE(underLock(dialect.swapTable(live, RelationKind::Table, built, {}, {})), "");
     EXPECT_EQ(warehouse.number("select id from t"), 8);
     warehouse.execute("drop table t");
     EXPECT_EQ(rebuild("select 9 as id"), "");
@@ -215,7 +215,8 @@ TEST_P(AnyDialect, ATableBecomesAViewAndBack) {
     EXPECT_EQ(underLock(dialect.replaceView(live, RelationKind::View, "select 1 as c, 7 as id", {})), "");
     EXPECT_EQ(warehouse.number("select id from reader"), 7);
     run(dialect.createTable(warehouse.relation("built"), "select 8 as id", {}));
-    EXPECT_EQ(underLock(dialect.swapTable(live, RelationKind::View, warehouse.relation("built"), {})), "");
+    EXPECT_EQ(underLock(dialect.swapTable(live, RelationKind::View, warehouse.relation("built"), {}, {})),
+              "");
     EXPECT_EQ(warehouse.number("select id from reader"), 8);
     EXPECT_THAT(warehouse.relations(), ElementsAre("reader", "t"));
 }

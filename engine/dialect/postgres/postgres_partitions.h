@@ -1,0 +1,15 @@
+#pragma once
+
+#include "dialect/dialect.h"
+
+namespace daybook {
+
+/// An empty table with the columns of `like`, partitioned by ranges of the field.
+std::string createRangePartitioned(const Dialect& dialect, const Relation& table, const Relation& like,
+                                   std::string_view field);
+
+/// Fills new partitions under a parent of their own, in one pass over the stage, and then exchanges them for
+/// the table's. Readers are kept waiting only for the exchange.
+Statements exchangePartitions(const Dialect& dialect, const PartitionWrite& write);
+
+} // namespace daybook

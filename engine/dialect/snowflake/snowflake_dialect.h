@@ -1,0 +1,9 @@
+#pragma once
+
+#include "dialect/dialect.h"
+
+namespace daybook {
+
+std::shared_ptr<const Dialect> makeSnowflakeDialect(const Target& target);
+
+} // namespace daybook
