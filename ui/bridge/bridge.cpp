@@ -11,13 +11,26 @@ std::optional<Timeline> timelineOfNode(const Node* node) {
     return node && node->config.batching ? std::optional(node->config.batching->timeline) : std::nullopt;
 }
 
+/// Which secrets go with a target is only known once it is loaded.
+Result<Workspace> withItsSecrets(Workspace loaded, const std::map<std::string, design::TargetKeys>& secrets) {
+    const auto found = secrets.find(design::secretsIdentity(loaded.dialect().target()));
+    LoadOptions options = loaded.manifest->options;
+    options.targetKeys = found == secrets.end() ? design::TargetKeys{} : found->second;
+    if (options.targetKeys == loaded.manifest->options.targetKeys)
+        return loaded;
+    options.onlyBuffersChanged = false;
+    return openWorkspace(std::move(options), loaded.fixedNow, &loaded);
+}
+
 } // namespace
 
 void Bridge::open(LoadOptions options, std::optional<Instant> fixedNow) {
     close();
     m_options = std::move(options);
     m_fixedNow = fixedNow;
+    m_secretsJustTyped = !m_options.targetKeys.empty();
     reload();
+    emit folderChanged();
 }
 
 void Bridge::close() {
@@ -25,6 +38,7 @@ void Bridge::close() {
     m_options = {};
     setCurrentModel({});
     dropWorkspace();
+    emit folderChanged();
 }
 
 void Bridge::dropWorkspace() {
@@ -40,14 +54,20 @@ void Bridge::reload() {
     load();
 }
 
-void Bridge::setTarget(const std::string& name, std::map<std::string, std::string> targetKeys) {
+void Bridge::setTarget(const std::string& name, std::optional<design::TargetKeys> typedSecrets) {
     const bool other = !m_workspace || m_workspace->dialect().target().name != name;
     m_options.target = name;
-    m_options.targetKeys = std::move(targetKeys);
+    m_secretsJustTyped = typedSecrets.has_value();
+    m_options.targetKeys = std::move(typedSecrets).value_or(design::TargetKeys{});
     reload();
     // If the new target fails to load, nothing may go on acting on the old one.
     if (other)
         dropWorkspace();
+}
+
+void Bridge::setSecrets(const std::string& identity, design::TargetKeys secrets) {
+    m_secrets[identity] = std::move(secrets);
+    reload();
 }
 
 void Bridge::setVars(const std::string& yaml) {
@@ -66,21 +86,28 @@ void Bridge::dropBuffer(const std::string& file) {
 }
 
 void Bridge::whenSaved(QObject* context, std::function<void(const Workspace&)> next) {
-    if (!isOpen() || (!m_options.buffers.empty() && !(m_savePrompt && m_savePrompt())))
-        return;
-    m_waiting.emplace_back([alive = QPointer(context), next = std::move(next)](const Workspace& workspace) {
-        if (alive)
-            next(workspace);
-    });
-    load();
+    const auto saved = [this, alive = QPointer(context), next = std::move(next)] {
+        m_waiting.emplace_back([alive, next](const Workspace& workspace) {
+            if (alive)
+                next(workspace);
+        });
+        load();
+    };
+    if (m_options.buffers.empty())
+        saved();
+    else if (m_savePrompt)
+        m_savePrompt(saved);
 }
 
 void Bridge::load() {
     if (!isOpen())
         return;
+    m_options.onlyBuffersChanged = !m_projectChanged && m_waiting.empty() && !m_loadError;
     m_loader.start(
-        [options = m_options, now = m_fixedNow, previous = m_workspace](std::stop_token) {
-            return openWorkspace(options, now, previous ? &*previous : nullptr);
+        [options = m_options, now = m_fixedNow, previous = m_workspace, secrets = m_secrets,
+         justTyped = m_secretsJustTyped](std::stop_token) {
+            auto loaded = openWorkspace(options, now, previous ? &*previous : nullptr);
+            return loaded && !justTyped ? withItsSecrets(std::move(*loaded), secrets) : loaded;
         },
         [this](Result<Workspace> loaded) { finishLoad(std::move(loaded)); });
 }
@@ -89,8 +116,13 @@ void Bridge::finishLoad(Result<Workspace> loaded) {
     const auto timeline = timelineOfNode(currentNode());
     const auto waiting = std::exchange(m_waiting, {});
     m_loadError = loaded ? std::nullopt : std::optional(loaded.error());
-    if (loaded)
+    if (loaded) {
         m_workspace = *loaded;
+        m_options.targetKeys = loaded->manifest->options.targetKeys;
+        if (m_secretsJustTyped)
+            m_secrets[design::secretsIdentity(loaded->dialect().target())] = m_options.targetKeys;
+    }
+    m_secretsJustTyped = false;
     if (const auto now = timelineOfNode(currentNode()); now && timeline && now != timeline)
         setChosenBatch({});
     emit workspaceChanged();

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "design/targets.h"
 #include "ui/bridge/strings.h"
 #include "ui/bridge/worker.h"
 #include "workspace/workspace.h"
@@ -23,7 +24,10 @@ public:
     bool isOpen() const { return !m_options.projectDir.empty(); }
     bool loading() const { return m_loader.busy(); }
     const LoadOptions& options() const { return m_options; }
-    std::optional<Instant> fixedNow() const { return m_fixedNow; }
+    /// The loaded one, or else the one that was asked for.
+    std::string targetName() const {
+        return m_workspace ? m_workspace->dialect().target().name : m_options.target;
+    }
 
     /// The last that loaded, unsaved text included; null before that. Copy it into a worker.
     const Workspace* workspace() const { return m_workspace ? &*m_workspace : nullptr; }
@@ -32,7 +36,10 @@ public:
 
     /// Each of these loads the project again.
     void reload();
-    void setTarget(const std::string& name, std::map<std::string, std::string> targetKeys = {});
+    /// Typed secrets are kept for this sitting, and go only with the connection that the target now names.
+    void setTarget(const std::string& name, std::optional<design::TargetKeys> typedSecrets = {});
+    /// By design::secretsIdentity.
+    void setSecrets(const std::string& identity, design::TargetKeys secrets);
     void setVars(const std::string& yaml);
     /// Files are relative to the project.
     void setBuffer(const std::string& file, std::string text);
@@ -41,8 +48,9 @@ public:
     /// Anything that writes to the warehouse starts here. Offers to save unsaved files, and then calls `next`
     /// with the project as it is on disk. It is not called if the user declines or the project fails to load.
     void whenSaved(QObject* context, std::function<void(const Workspace&)> next);
-    /// How `whenSaved` offers: true once nothing is left unsaved.
-    void setSavePrompt(std::function<bool()> prompt) { m_savePrompt = std::move(prompt); }
+    /// How `whenSaved` offers. It calls its argument once nothing is left unsaved.
+    using SavePrompt = std::function<void(std::function<void()> saved)>;
+    void setSavePrompt(SavePrompt prompt) { m_savePrompt = std::move(prompt); }
 
     /// A node's id, or empty.
     const std::string& currentModel() const { return m_currentModel; }
@@ -58,13 +66,17 @@ public:
     void requestFile(const std::string& file, Span span = {}) { emit fileRequested(file, span); }
     /// Makes the node current and opens its file.
     void requestModel(const std::string& id);
+    /// Makes the change in the editor, where it can be undone.
+    void requestEdit(const design::Edit& edit) { emit editRequested(edit); }
     void requestPanel(Panel panel) { emit panelRequested(panel); }
     /// A passing word for the status bar.
     void announce(const QString& message) { emit announced(message); }
-    /// To be called when a run has ended, or when the catalog has learnt something.
+    /// To be called when a run has ended.
     void noteWarehouseChanged() { emit warehouseChanged(); }
 
 signals:
+    /// Another project was opened, and has yet to load; or none is open.
+    void folderChanged();
     /// A load has ended, well or badly, or the project was closed. It follows every keystroke, so it must not
     /// lead to a query.
     void workspaceChanged();
@@ -75,6 +87,7 @@ signals:
     void currentModelChanged();
     void chosenBatchChanged();
     void fileRequested(const std::string& file, daybook::Span span);
+    void editRequested(const daybook::design::Edit& edit);
     void panelRequested(daybook::Panel panel);
     void announced(const QString& message);
 
@@ -89,7 +102,9 @@ private:
     std::optional<Diagnostic> m_loadError;
     bool m_projectChanged = false;
     std::vector<std::function<void(const Workspace&)>> m_waiting;
-    std::function<bool()> m_savePrompt;
+    SavePrompt m_savePrompt;
+    std::map<std::string, design::TargetKeys> m_secrets;
+    bool m_secretsJustTyped = false;
     std::string m_currentModel;
     std::optional<Batch> m_chosenBatch;
     Worker m_loader;

@@ -1,0 +1,33 @@
+#pragma once
+
+#include "project/yaml.h"
+
+namespace daybook::design {
+
+/// A config that the form shows and completion offers.
+struct SettingField {
+    enum class Kind { Text, Choice, Column, Number, Flag, List };
+    enum class Group { Build, Batches, Partitions, Daybook };
+
+    /// A dot leads into a map: `partition_by.field`.
+    std::string_view key;
+    Group group = Group::Build;
+    Kind kind = Kind::Text;
+    std::string_view fallback; ///< What holds where it is not set.
+    std::string_view help;
+    std::vector<std::string_view> choices;
+
+    /// The last part of its key.
+    std::string_view name() const { return key.substr(key.rfind('.') + 1); }
+};
+
+std::span<const SettingField> settingFields();
+/// By its key or its name.
+const SettingField* findSettingField(std::string_view name);
+
+/// The value as a form shows it. A list has commas between its items.
+std::string formText(const Yaml& value);
+/// What a form's text stands for. Null for no text.
+Result<Yaml> parseFormText(const SettingField& field, std::string_view text);
+
+} // namespace daybook::design

@@ -1,0 +1,63 @@
+#include "design/text_change.h"
+
+#include "base/files.h"
+
+#include <algorithm>
+
+namespace daybook::design {
+namespace {
+
+bool splitsCharacter(std::string_view text, std::size_t offset) {
+    if (offset == 0 || offset >= text.size())
+        return false;
+    return (text[offset] & 0xC0) == 0x80 || text.substr(offset - 1, 2) == "\r\n";
+}
+
+} // namespace
+
+Splice smallestSplice(std::string_view before, std::string_view after) {
+    std::size_t head = std::ranges::mismatch(before, after).in1 - before.begin();
+    while (splitsCharacter(before, head) || splitsCharacter(after, head))
+        --head;
+    const std::size_t room = std::min(before.size(), after.size()) - head;
+    std::size_t tail = 0;
+    while (tail < room && before[before.size() - 1 - tail] == after[after.size() - 1 - tail])
+        ++tail;
+    while (splitsCharacter(before, before.size() - tail) || splitsCharacter(after, after.size() - tail))
+        --tail;
+    return {head, before.size() - head - tail, std::string(after.substr(head, after.size() - head - tail))};
+}
+
+Result<std::string> currentText(const LoadOptions& options, const std::string& file) {
+    if (const auto buffer = options.buffers.find(file); buffer != options.buffers.end())
+        return buffer->second;
+    std::error_code ignored;
+    const auto path = options.projectDir / file;
+    return std::filesystem::exists(path, ignored) ? readTextFile(path) : std::string();
+}
+
+Result<FileChange> changeFile(const LoadOptions& options, const std::string& file,
+                              const std::function<Result<std::string>(std::string)>& change) {
+    TRY_ASSIGN(std::string before, currentText(options, file));
+    TRY_ASSIGN(std::string after, change(before));
+    return FileChange{file, std::move(before), std::move(after)};
+}
+
+std::string_view lineEnding(std::string_view text) {
+    return text.substr(lineEnd(text, 0)).starts_with("\r\n") ? "\r\n" : "\n";
+}
+
+std::size_t lineStart(std::string_view text, std::size_t offset) {
+    return text.substr(0, offset).rfind('\n') + 1;
+}
+
+std::size_t lineEnd(std::string_view text, std::size_t offset) {
+    return std::min(text.find_first_of("\r\n", offset), text.size());
+}
+
+Span spanAt(std::string_view text, std::size_t offset, std::size_t length) {
+    return {static_cast<int>(std::ranges::count(text.substr(0, offset), '\n')) + 1,
+            static_cast<int>(offset - lineStart(text, offset)) + 1, static_cast<int>(length)};
+}
+
+} // namespace daybook::design

@@ -1,0 +1,155 @@
+#include "ui/dialogs/target_form.h"
+
+#include "dialect/warehouse_types.h"
+#include "ui/bridge/strings.h"
+#include "workspace/debug.h"
+
+#include <QFileDialog>
+
+namespace daybook {
+namespace {
+
+constexpr int fixedTargetRows = 2;
+
+void presentReport(Banner& banner, const DebugReport& report) {
+    const auto worst = std::ranges::max_element(report.checks, {}, &DebugCheck::verdict);
+    if (worst->verdict == DebugCheck::Verdict::Passed)
+        return banner.present(theme::Tone::Success,
+                              TargetForm::tr("It works. %1").arg(toQt(report.checks.back().finding)));
+    banner.present(report.passed() ? theme::Tone::Warning : theme::Tone::Danger,
+                   explain({.message = worst->subject + ": " + worst->finding, .hint = worst->remedy}));
+}
+
+} // namespace
+
+TargetForm::TargetForm(FormDialog& dialog, ChosenTarget target, std::function<ProfileSource()> profile)
+    : m_dialog(dialog), m_draft(std::move(target.draft)), m_isNew(m_draft.keys.empty()),
+      m_remembered(target.remember), m_profile(std::move(profile)), m_form(makeForm()),
+      m_name(new QLineEdit(toQt(m_draft.name))), m_type(makeComboBox()) {
+    setLayout(m_form);
+    for (const WarehouseType& type : warehouseTypes())
+        m_type->addItem(toQt(type.label), toQt(type.type));
+    const QString type = m_draft.keys.contains("type") ? toQt(m_draft.keys["type"]) : "postgres";
+    if (m_type->findData(type) < 0)
+        m_type->addItem(type, type);
+    m_type->setCurrentIndex(m_type->findData(type));
+    m_type->setEnabled(m_isNew);
+    m_name->setEnabled(m_isNew);
+    addField(m_form, tr("Target"), "target", m_name);
+    addField(m_form, tr("Warehouse"), "type", m_type);
+    dialog.body()->addWidget(this);
+    QPushButton* test = makeButton(tr("Test connection"));
+    dialog.extras()->addWidget(test);
+    showFields();
+    connect(m_type, &QComboBox::currentIndexChanged, this, &TargetForm::showFields);
+    connect(test, &QPushButton::clicked, this, &TargetForm::test);
+}
+
+void TargetForm::showFields() {
+    m_tester.cancel();
+    m_dialog.notice()->hide();
+    while (m_form->rowCount() > fixedTargetRows)
+        m_form->removeRow(fixedTargetRows);
+    m_fields.clear();
+    m_remember = nullptr;
+    if (const WarehouseType* type = findWarehouseType(m_type->currentData().toString().toStdString()))
+        for (const ProfileKey& key : type->keys)
+            addKey(key);
+    addKey({.name = "threads", .label = "Threads", .kind = ProfileKey::Kind::Number, .fallback = "4"});
+    for (const auto& [name, value] : m_draft.keys)
+        if (name != "type" && !m_fields.contains(name))
+            addKey({.name = name, .label = name});
+    QWidget* previous = m_type;
+    for (int row = fixedTargetRows; row < m_form->rowCount(); ++row) {
+        QWidget* field = m_form->itemAt(row, QFormLayout::FieldRole)->widget();
+        setTabOrder(std::exchange(previous, field), field);
+    }
+}
+
+void TargetForm::addKey(const ProfileKey& key) {
+    const std::string name(key.name);
+    if (key.kind == ProfileKey::Kind::Secret) {
+        addField(m_form, toQt(key.label), toQt(name), makeSecretField(key));
+        if (!m_remember) {
+            m_remember = new QCheckBox(tr("Keep it in the system keychain"));
+            m_remember->setChecked(m_remembered);
+            m_remember->setToolTip(
+                tr("Otherwise it is kept until Daybook closes. It is never written to a file."));
+            addField(m_form, {}, "remember", m_remember);
+        }
+        return;
+    }
+    QWidget* field = nullptr;
+    if (key.choices.empty()) {
+        field = m_fields[name] = new QLineEdit;
+    } else {
+        QComboBox* box = makeComboBox();
+        box->setEditable(true);
+        for (const std::string_view choice : key.choices)
+            box->addItem(toQt(choice));
+        box->setCurrentIndex(-1);
+        m_fields[name] = box->lineEdit();
+        field = box;
+    }
+    QLineEdit* line = m_fields[name];
+    // dbt has no default for a port, and only one thread.
+    if (const auto written = m_draft.keys.find(name); written != m_draft.keys.end())
+        line->setText(toQt(written->second));
+    else if (m_isNew && key.kind == ProfileKey::Kind::Number)
+        line->setText(toQt(key.fallback));
+    if (name != "threads")
+        line->setPlaceholderText(toQt(key.fallback));
+    if (key.kind == ProfileKey::Kind::File)
+        connect(line->addAction(theme::icon("folder"), QLineEdit::TrailingPosition), &QAction::triggered,
+                this, [this, line] {
+                    if (const QString path = QFileDialog::getOpenFileName(this); !path.isEmpty())
+                        line->setText(path);
+                });
+    addField(m_form, toQt(key.label), toQt(name), field);
+}
+
+QWidget* TargetForm::makeSecretField(const ProfileKey& key) {
+    const std::string name(key.name);
+    QLineEdit* line = m_fields[name] = new QLineEdit;
+    line->setEchoMode(QLineEdit::Password);
+    if (const auto typed = m_draft.typedSecrets.find(name); typed != m_draft.typedSecrets.end())
+        line->setText(toQt(typed->second));
+    line->setPlaceholderText(m_draft.writtenSecrets.contains(name) ? tr("As profiles.yml has it")
+                                                                   : tr("Never written to a file"));
+    return line;
+}
+
+Result<ChosenTarget> TargetForm::chosen() const {
+    ChosenTarget chosen{{m_name->text().trimmed().toStdString(), {}, {}, m_draft.writtenSecrets},
+                        m_remember && m_remember->isChecked()};
+    const std::string type = chosen.draft.keys["type"] = m_type->currentData().toString().toStdString();
+    for (const auto& [name, line] : m_fields) {
+        if (line->echoMode() == QLineEdit::Password && !line->text().isEmpty())
+            chosen.draft.typedSecrets[name] = line->text().toStdString();
+        else if (!line->text().trimmed().isEmpty())
+            chosen.draft.keys[name] = line->text().trimmed().toStdString();
+    }
+    if (m_isNew)
+        for (const ProfileKey& key : findWarehouseType(type)->keys)
+            if (key.required && m_fields.at(std::string(key.name))->text().trimmed().isEmpty())
+                return fail(tr("%1 is needed.").arg(toQt(key.label)).toStdString());
+    return chosen;
+}
+
+void TargetForm::test() {
+    const auto target = chosen();
+    if (!target)
+        return m_dialog.showError(target.error());
+    m_dialog.notice()->present(theme::Tone::Neutral, tr("Connecting…"));
+    m_tester.start(
+        [readProfile = m_profile(), draft = target->draft](std::stop_token stop) -> Result<DebugReport> {
+            TRY_ASSIGN(const design::ProfileDraft profile, readProfile());
+            TRY_ASSIGN(const Target drafted, design::draftedTarget(profile, draft));
+            return debugTarget(drafted, stop);
+        },
+        [this](const Result<DebugReport>& report) {
+            report ? presentReport(*m_dialog.notice(), *report) : m_dialog.showError(report.error());
+        });
+}
+
+} // namespace daybook
