@@ -1,0 +1,148 @@
+#include "ui/backfill/backfill_plan.h"
+
+#include "base/text.h"
+#include "history/history.h"
+
+#include <fmt/format.h>
+
+namespace daybook {
+namespace {
+
+Result<RunRequest> requestFor(const Manifest& manifest, const BackfillChoice& choice) {
+    RunRequest request{.command = Command::Backfill,
+                       .batches = choice.batches,
+                       .newestFirst = choice.newestFirst,
+                       .threads = choice.threads,
+                       .origin = "window"};
+    for (const auto& [node, timeline] : choice.timelines) {
+        const auto index = manifest.find(node);
+        if (!index || !manifest.node(*index).config.batching ||
+            manifest.node(*index).config.batching->timeline != timeline)
+            return fail(fmt::format("the batches of {} have changed since they were selected", node),
+                        "Select them again.");
+        if (choice.downstream)
+            request.selection.select.push_back(selectorFor(manifest, *index) + "+");
+    }
+    return request;
+}
+
+std::optional<Duration> estimateOf(const Workspace& workspace, const Plan& plan) {
+    const Result<History> history = History::open(workspace.historyPath());
+    Duration total{};
+    for (const Job& job : plan.jobs) {
+        if (job.batches.empty())
+            continue;
+        const auto each = history ? history->timePerBatch(job.node).value_or(std::nullopt) : std::nullopt;
+        if (!each)
+            return std::nullopt;
+        total += *each * job.batches.size();
+    }
+    return total;
+}
+
+std::string shellWord(std::string_view text) {
+    const auto plain = [](unsigned char c) {
+        return c >= 0x80 || std::isalnum(c) != 0 ||
+               std::string_view("_-.,:+/").find(c) != std::string_view::npos;
+    };
+    return !text.empty() && std::ranges::all_of(text, plain) ? std::string(text)
+                                                             : "'" + replaceAll(text, "'", "'\\''") + "'";
+}
+
+std::string commonFlags(const BackfillPlan& plan) {
+    const LoadOptions& options = plan.workspace.manifest->options;
+    std::string flags = " --target " + shellWord(plan.workspace.dialect().target().name);
+    if (!options.profilesDir.empty())
+        flags += " --profiles-dir " + shellWord(options.profilesDir.string());
+    if (!trim(options.vars).empty())
+        flags += " --vars " + shellWord(maskSecrets(options.vars));
+    if (plan.choice.threads)
+        flags += fmt::format(" --threads {}", *plan.choice.threads);
+    return flags;
+}
+
+/// A model's name, where that selects it alone.
+std::string shortSelector(const Manifest& manifest, NodeIndex index) {
+    const std::string& name = manifest.node(index).name;
+    const Result<Selected> byName = selectNodes(manifest, {.select = {name}, .resourceTypes = {"model"}});
+    return byName && byName->nodes == std::vector{index} ? name : selectorFor(manifest, index);
+}
+
+std::string dbtBound(const Timeline& timeline, Instant time) {
+    if (timeline.grain == Grain::Hour)
+        return shellWord(timeText(TimeZone().wallTime(time)));
+    return dateText(timeline.zone.wallTime(time));
+}
+
+} // namespace
+
+std::optional<std::int64_t> BackfillPlan::rowsToReplace() const {
+    if (!prepared)
+        return std::nullopt;
+    std::int64_t total = 0;
+    for (const Job& job : (*prepared)->plan.jobs) {
+        if (job.timeline && !job.rowsToReplace)
+            return std::nullopt;
+        total += job.rowsToReplace.value_or(0);
+    }
+    return total;
+}
+
+bool BackfillPlan::onlyAdds() const {
+    const auto isPlain = [](const Job& job) {
+        return !job.error && job.held.empty() && job.estimatedBytes.value_or(0) == 0;
+    };
+    return rowsToReplace() == 0 && (*prepared)->warnings.empty() &&
+           std::ranges::all_of((*prepared)->plan.jobs, isPlain);
+}
+
+BackfillPlan planBackfill(const Workspace& workspace, const BackfillChoice& choice, std::stop_token stop) {
+    BackfillPlan plan{workspace, choice};
+    plan.prepared =
+        requestFor(*workspace.manifest, choice)
+            .and_then([&](const RunRequest& request) { return prepareRun(workspace, request, stop); })
+            .map([](PreparedRun&& run) { return std::make_shared<const PreparedRun>(std::move(run)); });
+    if (plan.prepared)
+        plan.estimate = estimateOf(workspace, (*plan.prepared)->plan);
+    return plan;
+}
+
+std::string daybookCommands(const BackfillPlan& plan) {
+    const Manifest& manifest = *plan.workspace.manifest;
+    std::map<NodeIndex, std::string> inGraphOrder;
+    for (const auto& [node, timeline] : plan.choice.timelines)
+        if (const auto index = manifest.find(node))
+            inGraphOrder[*index] =
+                fmt::format("daybook-cli backfill -s {} --batches {}{}{}",
+                            shellWord(shortSelector(manifest, *index) + (plan.choice.downstream ? "+" : "")),
+                            batchListText(plan.choice.batches.at(node), timeline),
+                            plan.choice.newestFirst ? " --newest-first" : "", commonFlags(plan));
+    return joinMapped(inGraphOrder, "\n", [](const auto& entry) { return entry.second; });
+}
+
+std::string dbtCommands(const BackfillPlan& plan) {
+    if (!plan.prepared)
+        return {};
+    const Manifest& manifest = *plan.workspace.manifest;
+    const std::string flags = commonFlags(plan);
+    std::vector<std::string> lines;
+    for (const Job& job : (*plan.prepared)->plan.jobs) {
+        const auto index = manifest.find(job.node);
+        if (!index || manifest.node(*index).kind != NodeKind::Model)
+            continue;
+        const std::string selector = shellWord(shortSelector(manifest, *index));
+        if (!job.timeline)
+            lines.push_back(fmt::format("dbt run -s {}{}", selector, flags));
+        else if (!manifest.node(*index).isMicrobatch())
+            lines.push_back(fmt::format("# dbt has no flags that choose the partitions of {}", selector));
+        else
+            for (const BatchRange& range : job.batches.ranges())
+                lines.push_back(fmt::format("dbt run -s {} --event-time-start {} --event-time-end {}{}",
+                                            selector,
+                                            dbtBound(*job.timeline, job.timeline->window(range).start),
+                                            dbtBound(*job.timeline, job.timeline->window(range).end), flags));
+    }
+    return join(lines, "\n");
+}
+
+} // namespace daybook

@@ -1,0 +1,39 @@
+#pragma once
+
+#include "ui/backfill/run_queue.h"
+#include "ui/calendar/picks.h"
+
+namespace daybook {
+
+/// What the user asked of a backfill.
+struct BackfillChoice {
+    Picked batches;
+    std::map<std::string, Timeline> timelines; ///< Those that the batches were picked on.
+    bool downstream = false;
+    bool newestFirst = false;
+    std::optional<int> threads;
+};
+
+struct BackfillPlan {
+    Workspace workspace;
+    BackfillChoice choice;
+    Result<std::shared_ptr<const PreparedRun>> prepared;
+    /// From history, if it has timed each of the models.
+    std::optional<Duration> estimate;
+
+    /// Nullopt unless the rows of every job's batches were counted.
+    std::optional<std::int64_t> rowsToReplace() const;
+    /// It replaces no row, costs no money and has nothing to warn of, so it needs no second question.
+    bool onlyAdds() const;
+    /// It must have been prepared.
+    RunOrder order() const { return {workspace, (*prepared)->request, *prepared, estimate}; }
+};
+
+/// Blocks on the warehouse, which it only reads.
+BackfillPlan planBackfill(const Workspace& workspace, const BackfillChoice& choice, std::stop_token stop);
+
+/// For a POSIX shell, a command a line.
+std::string daybookCommands(const BackfillPlan& plan);
+std::string dbtCommands(const BackfillPlan& plan);
+
+} // namespace daybook

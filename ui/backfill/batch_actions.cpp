@@ -1,0 +1,198 @@
+#include "ui/backfill/batch_actions.h"
+
+#include "ui/backfill/batch_tools.h"
+#include "ui/backfill/plan_dialog.h"
+#include "ui/calendar/wording.h"
+#include "ui/theme/widgets.h"
+
+namespace daybook {
+namespace {
+
+/// The gaps and the batches that need attention, in the order in which N visits them.
+std::vector<Spot> stopsOf(const std::vector<const ShownCalendar*>& calendars) {
+    std::vector<Spot> stops;
+    for (const ShownCalendar* calendar : calendars) {
+        BatchSet batches = calendar->gaps;
+        batches.add(calendar->failed);
+        for (const BatchRange& range : batches.ranges())
+            stops.push_back({calendar, range});
+    }
+    return stops;
+}
+
+template <class Test>
+std::vector<std::string> selectorsOf(const RunReport& report, Test test) {
+    const Manifest& manifest = *report.order.workspace.manifest;
+    std::vector<std::string> selectors;
+    for (const JobFinished& job : report.summary->jobs)
+        if (const auto index = manifest.find(job.node); index && test(job))
+            selectors.push_back(selectorFor(manifest, *index));
+    return selectors;
+}
+
+} // namespace
+
+BatchActions::BatchActions(BatchTools& tools, QWidget* window) : m_tools(tools), m_window(window) {
+    backfill = make({}, "backfill", {Qt::CTRL | Qt::Key_Return, Qt::CTRL | Qt::Key_Enter},
+                    [this] { startBackfill(m_tools.picks.picked(), false); });
+    plan = make(tr("Plan a Backfill…"), "list", {Qt::CTRL | Qt::SHIFT | Qt::Key_Return},
+                [this] { startBackfill(m_tools.picks.picked(), true); });
+    fillAll = make(tr("Fill All Missing…"), {}, {}, [this] { startBackfill(missingIn(true), true); });
+    retry = make(tr("Retry All That Failed"), {}, {},
+                 [this] { m_tools.runs.start({.command = Command::Retry}); });
+    stop = make(tr("Stop"), "stop", {Qt::CTRL | Qt::Key_Period}, [this] {
+        m_planner.cancel();
+        m_tools.runs.stop();
+    });
+    recount = make(tr("Count Again"), "refresh", {Qt::Key_F5}, [this] { m_tools.calendars.recount(); });
+    selectMissing = make(tr("Select Missing"), {}, {Qt::Key_M},
+                         [this] { m_tools.pickAndShow(missingIn(m_wholeProject)); });
+    nextGap = make(tr("Next Gap"), {}, {Qt::Key_N}, [this] { goToGap(true); });
+    previousGap = make(tr("Previous Gap"), {}, {Qt::SHIFT | Qt::Key_N}, [this] { goToGap(false); });
+    for (QAction* plainKey : {selectMissing, nextGap, previousGap})
+        plainKey->setShortcutContext(Qt::WidgetShortcut);
+
+    connect(&tools.picks, &Picks::changed, this, &BatchActions::refresh);
+    connect(&tools.calendars, &Calendars::changed, this, &BatchActions::refresh);
+    connect(&tools.runs, &RunQueue::changed, this, &BatchActions::refresh);
+    connect(&tools.bridge, &Bridge::currentModelChanged, this, &BatchActions::refresh);
+    connect(&m_planner, &Worker::busyChanged, this, &BatchActions::refresh);
+    refresh();
+}
+
+QAction* BatchActions::make(const QString& text, const QString& icon, const QList<QKeySequence>& keys,
+                            const std::function<void()>& act) {
+    auto* action = new QAction(icon.isEmpty() ? QIcon() : theme::icon(icon), text, this);
+    action->setShortcuts(keys);
+    connect(action, &QAction::triggered, this, act);
+    return action;
+}
+
+QList<QAction*> BatchActions::all() const {
+    return {backfill, plan, fillAll, retry, stop, recount, selectMissing, nextGap, previousGap};
+}
+
+void BatchActions::setWholeProject(bool wholeProject) {
+    m_wholeProject = wholeProject;
+    refresh();
+}
+
+void BatchActions::refresh() {
+    const Workspace* workspace = m_tools.bridge.workspace();
+    const bool picked = workspace && m_tools.picks.size() > 0;
+    if (m_planner.busy())
+        backfill->setText(tr("Planning…"));
+    else if (picked)
+        backfill->setText(plainCaption(
+            tr("Backfill %1 on %2")
+                .arg(m_tools.describe(m_tools.picks.picked()), toQt(workspace->dialect().target().name))));
+    else
+        backfill->setText(tr("Backfill"));
+    backfill->setEnabled(picked && !m_planner.busy());
+    plan->setEnabled(backfill->isEnabled());
+    retry->setEnabled(workspace != nullptr);
+    stop->setEnabled(m_planner.busy() || (m_tools.runs.busy() && !m_tools.runs.stopping()));
+    recount->setEnabled(!m_tools.calendars.all().empty());
+
+    const auto lacksSome = [](const ShownCalendar* calendar) { return calendar->total(State::Missing) > 0; };
+    const auto hasStops = [](const ShownCalendar* calendar) {
+        return !calendar->gaps.empty() || !calendar->failed.empty();
+    };
+    const auto inScope = m_tools.calendarsIn(m_wholeProject);
+    fillAll->setEnabled(!m_planner.busy() && std::ranges::any_of(m_tools.calendarsIn(true), lacksSome));
+    selectMissing->setEnabled(std::ranges::any_of(inScope, lacksSome));
+    nextGap->setEnabled(std::ranges::any_of(inScope, hasStops));
+    previousGap->setEnabled(nextGap->isEnabled());
+}
+
+Picked BatchActions::missingIn(bool wholeProject) const {
+    Picked missing;
+    for (const ShownCalendar* calendar : m_tools.calendarsIn(wholeProject))
+        if (calendar->total(State::Missing) > 0)
+            missing[calendar->node] = calendar->inState(State::Missing);
+    return missing;
+}
+
+void BatchActions::goToGap(bool forward) {
+    const std::vector<Spot> stops = stopsOf(m_tools.calendarsIn(m_wholeProject));
+    if (stops.empty())
+        return;
+    const ShownCalendar* current = m_tools.calendars.current();
+    const auto placeOf = [&](const ShownCalendar* calendar, Batch batch) {
+        return std::pair(calendar ? calendar - m_tools.calendars.all().data() : -1, batch);
+    };
+    const auto start = [&](const Spot& spot) { return placeOf(spot.calendar, spot.batches.first); };
+    const auto here =
+        placeOf(current, m_tools.bridge.chosenBatch().value_or(std::numeric_limits<Batch>::min()));
+    if (forward) {
+        const auto next = std::ranges::upper_bound(stops, here, {}, start);
+        m_tools.goTo(next == stops.end() ? stops.front() : *next);
+    } else {
+        const auto next = std::ranges::lower_bound(stops, here, {}, start);
+        m_tools.goTo(next == stops.begin() ? stops.back() : *std::prev(next));
+    }
+}
+
+void BatchActions::startBackfill(const Picked& picked, bool showPlan) {
+    std::map<std::string, Timeline> timelines;
+    for (const auto& [node, batches] : picked)
+        if (const ShownCalendar* calendar = m_tools.calendars.find(node))
+            timelines[node] = calendar->timeline;
+    m_tools.bridge.whenSaved(
+        this, [this, choice = BackfillChoice{picked, timelines}, showPlan](const Workspace& workspace) {
+            m_planner.start(
+                [workspace, choice](std::stop_token stop) {
+                    return planBackfill(workspace, choice, std::move(stop));
+                },
+                [this, showPlan](BackfillPlan made) { offer(std::move(made), showPlan); });
+        });
+}
+
+void BatchActions::offer(BackfillPlan made, bool showPlan) {
+    if (!showPlan && made.onlyAdds())
+        return m_tools.runs.enqueue(made.order());
+    auto* dialog = new PlanDialog(std::move(made), m_window);
+    dialog->setAttribute(Qt::WA_DeleteOnClose);
+    connect(dialog, &QDialog::accepted, this,
+            [this, dialog] { m_tools.runs.enqueue(dialog->plan().order()); });
+    dialog->open();
+}
+
+void BatchActions::confirmHeld() {
+    if (!m_tools.runs.report() || !m_tools.runs.report()->summary)
+        return;
+    const RunReport report = *m_tools.runs.report(); // another run may end while the question is open
+    QStringList lines;
+    for (const auto& [node, batches] : report.summary->held) {
+        const RunProgress::Activity& job = report.progress.byNode().at(node);
+        lines << tr("%1: %2").arg(toQt(job.name),
+                                  toQt(batchListText(batches, job.timeline.value_or(Timeline()))).left(200));
+    }
+    for (const std::string& reason : report.progress.holdReasons())
+        lines << QString() << toQt(maskSecrets(reason));
+    const QString target = toQt(report.order.workspace.dialect().target().name);
+    if (ask(m_window,
+            tr("Let %1 on %2 delete rows that may not be recoverable?")
+                .arg(m_tools.describe(report.summary->held), target),
+            lines.join('\n'), {tr("Delete and backfill")}) != 0)
+        return;
+    RunRequest request{.command = Command::Backfill, .batches = report.summary->held};
+    if (report.order.request.fullRefresh) {
+        request = report.order.request;
+        request.command = Command::Run;
+        request.selection = {selectorsOf(
+            report, [&](const JobFinished& job) { return report.summary->held.contains(job.node); })};
+    }
+    request.allowDelete = true;
+    m_tools.runs.enqueue({report.order.workspace, request});
+}
+
+void BatchActions::retryLast() {
+    if (const auto& report = m_tools.runs.report(); report && report->summary)
+        m_tools.runs.start(
+            {.command = Command::Retry, .selection = {selectorsOf(*report, [](const JobFinished& job) {
+                                            return !isSuccess(job.outcome);
+                                        })}});
+}
+
+} // namespace daybook

@@ -1,0 +1,253 @@
+#include "ui/backfill/plan_dialog.h"
+
+#include "ui/calendar/wording.h"
+
+#include <QApplication>
+#include <QClipboard>
+#include <QScrollArea>
+
+namespace daybook {
+namespace {
+
+constexpr std::size_t mostWindowsShown = 6;
+
+QLabel* makePlanLine(const QString& text, theme::Font font = theme::Font::Caption) {
+    QLabel* label = makeLabel(text, font);
+    setRole(label, "muted");
+    label->setWordWrap(true);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    return label;
+}
+
+Banner* makePlanBanner(theme::Tone tone, const QString& text) {
+    auto* banner = new Banner;
+    QMetaObject::invokeMethod(
+        banner, [=] { banner->present(tone, text); }, Qt::QueuedConnection); // once it has a parent
+    return banner;
+}
+
+QString boundsText(const Job& job) {
+    const Timeline& timeline = *job.timeline;
+    const auto bound = [&](Instant time) { return toQt(timeText(timeline.zone.wallTime(time))).chopped(3); };
+    QStringList lines;
+    for (const BatchRange& range : job.batches.ranges() | std::views::take(mostWindowsShown)) {
+        const Window window = timeline.window(range);
+        lines
+            << QString("[%1, %2) %3").arg(bound(window.start), bound(window.end), toQt(timeline.zone.name()));
+    }
+    if (const std::size_t ranges = job.batches.ranges().size(); ranges > mostWindowsShown)
+        lines << PlanDialog::tr("and %1 more")
+                     .arg(Wording::number(static_cast<std::int64_t>(ranges - mostWindowsShown)));
+    return lines.join('\n');
+}
+
+} // namespace
+
+PlanDialog::PlanDialog(BackfillPlan plan, QWidget* parent)
+    : QDialog(parent), m_plan(std::move(plan)), m_title(makeLabel({}, theme::Font::Heading)),
+      m_summary(makeParagraph()), m_downstream(new QCheckBox(tr("Downstream models too"))),
+      m_order(new Segments({tr("Oldest first"), tr("Newest first")})), m_threads(new QSpinBox),
+      m_jobs(new QVBoxLayout), m_program(new Segments({"daybook-cli", "dbt"})),
+      m_commands(new QPlainTextEdit), m_estimate(makeLabel({}, theme::Font::Caption)),
+      m_go(makeButton({}, "primary")) {
+    setObjectName("planDialog");
+    setWindowTitle(tr("Backfill"));
+    resize(660, 500);
+    auto* column = new QVBoxLayout(this);
+    column->setContentsMargins(24, 20, 24, 18);
+    column->setSpacing(4);
+    column->addWidget(m_title);
+    column->addWidget(m_summary);
+    column->addSpacing(10);
+    column->addLayout(makeOptions());
+    column->addSpacing(theme::gap);
+    column->addWidget(makeJobList(), 1);
+    column->addSpacing(theme::gap);
+    column->addWidget(makeCommands());
+    column->addSpacing(theme::margin);
+    column->addLayout(makeFooter());
+    present();
+    m_go->setFocus();
+}
+
+QLayout* PlanDialog::makeOptions() {
+    m_threads->setAccessibleName(tr("Threads"));
+    m_threads->setRange(1, std::max(64, m_plan.workspace.manifest->threads));
+    m_threads->setValue(m_plan.workspace.manifest->threads);
+    connect(m_downstream, &QCheckBox::toggled, this, &PlanDialog::replan);
+    connect(m_order, &Segments::chosen, this, &PlanDialog::replan);
+    connect(m_threads, &QSpinBox::valueChanged, this, &PlanDialog::replan);
+    auto* row = new QHBoxLayout;
+    row->setSpacing(theme::gap);
+    row->addWidget(m_downstream, 1);
+    row->addWidget(m_order);
+    row->addSpacing(theme::gap);
+    row->addWidget(makeLabel(tr("Threads"), theme::Font::Caption));
+    row->addWidget(m_threads);
+    return row;
+}
+
+QWidget* PlanDialog::makeJobList() {
+    auto* list = new QWidget;
+    setRole(list, "surface");
+    QVBoxLayout* column = flushColumn(list);
+    column->addLayout(m_jobs);
+    column->addStretch();
+    auto* scroller = new QScrollArea;
+    scroller->setWidgetResizable(true);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroller->setWidget(list);
+    auto* card = new QWidget;
+    setRole(card, "card");
+    flushColumn(card)->addWidget(scroller);
+    card->layout()->setContentsMargins(4, 4, 4, 4);
+    return card;
+}
+
+QWidget* PlanDialog::makeCommands() {
+    setRole(m_commands, "field");
+    m_commands->setAccessibleName(tr("The equal command"));
+    m_commands->setReadOnly(true);
+    m_commands->setTabChangesFocus(true);
+    m_commands->setFont(theme::font(theme::Font::SmallCode));
+    m_commands->setFixedHeight(54);
+    QPushButton* copy = makeButton(tr("Copy"), "quiet", "copy");
+    connect(copy, &QPushButton::clicked, this,
+            [this] { QApplication::clipboard()->setText(m_commands->toPlainText()); });
+    connect(m_program, &Segments::chosen, this, &PlanDialog::presentCommands);
+    auto* part = new QWidget;
+    QVBoxLayout* column = flushColumn(part);
+    column->setSpacing(6);
+    auto* row = new QHBoxLayout;
+    row->addWidget(makeLabel(tr("The same from a terminal"), theme::Font::Caption), 1);
+    row->addWidget(m_program);
+    row->addWidget(copy);
+    column->addLayout(row);
+    column->addWidget(m_commands);
+    return part;
+}
+
+QLayout* PlanDialog::makeFooter() {
+    QPushButton* cancel = makeButton(tr("Cancel"));
+    m_go->setDefault(true);
+    connect(cancel, &QPushButton::clicked, this, &QDialog::reject);
+    connect(m_go, &QPushButton::clicked, this, &QDialog::accept);
+    auto* row = new QHBoxLayout;
+    row->setSpacing(theme::gap);
+    row->addWidget(m_estimate, 1);
+    row->addWidget(cancel);
+    row->addWidget(m_go);
+    return row;
+}
+
+void PlanDialog::replan() {
+    BackfillChoice choice = m_plan.choice;
+    choice.downstream = m_downstream->isChecked();
+    choice.newestFirst = m_order->current() == 1;
+    choice.threads = m_threads->value() == m_plan.workspace.manifest->threads
+                         ? std::nullopt
+                         : std::optional(m_threads->value());
+    m_go->setEnabled(false);
+    m_estimate->setText(tr("Planning…"));
+    m_worker.start([workspace = m_plan.workspace, choice](
+                       std::stop_token stop) { return planBackfill(workspace, choice, std::move(stop)); },
+                   [this](BackfillPlan plan) {
+                       m_plan = std::move(plan);
+                       present();
+                   });
+}
+
+QString PlanDialog::summary() const {
+    if (!m_plan.prepared)
+        return tr("Nothing was written.");
+    const std::optional<std::int64_t> rows = m_plan.rowsToReplace();
+    if (rows == 0)
+        return tr("These batches hold no rows, so this only adds.");
+    return rows
+               ? tr("This replaces %1. Each batch is replaced whole or not at all.").arg(Wording::rows(*rows))
+               : tr("This replaces whatever rows the batches hold, which were not all counted.");
+}
+
+void PlanDialog::present() {
+    std::int64_t batches = 0;
+    std::set<Grain> grains;
+    bool runnable = false;
+    if (m_plan.prepared)
+        for (const Job& job : (*m_plan.prepared)->plan.jobs) {
+            batches += job.batches.size();
+            runnable |= !job.error;
+            if (job.timeline)
+                grains.insert(job.timeline->grain);
+        }
+    const QString what =
+        Wording::batches(batches, grains.size() == 1 ? std::optional(*grains.begin()) : std::nullopt);
+    const QString target = toQt(m_plan.workspace.dialect().target().name);
+    const std::int64_t rows = m_plan.rowsToReplace().value_or(0);
+    m_title->setText(runnable ? tr("Backfill %1 on %2").arg(what, target) : tr("This backfill cannot start"));
+    m_summary->setText(runnable ? summary() : tr("Nothing was written."));
+    m_go->setText(rows > 0 ? tr("Replace %1").arg(Wording::rows(rows)) : tr("Backfill"));
+    m_go->setEnabled(runnable);
+    m_estimate->setText(!runnable ? QString()
+                        : m_plan.estimate
+                            ? tr("About %1, going by earlier runs").arg(Wording::duration(*m_plan.estimate))
+                            : tr("No earlier run to estimate the time by"));
+    presentJobs();
+    presentCommands();
+}
+
+void PlanDialog::presentJobs() {
+    clearLayout(m_jobs);
+    if (!m_plan.prepared)
+        return m_jobs->addWidget(makePlanBanner(theme::Tone::Danger, toQt(toText(m_plan.prepared.error()))));
+    for (const Diagnostic& warning : (*m_plan.prepared)->warnings)
+        m_jobs->addWidget(makePlanBanner(theme::Tone::Warning, explain(warning)));
+    for (const Job& job : (*m_plan.prepared)->plan.jobs) {
+        if (!m_jobs->isEmpty())
+            m_jobs->addWidget(makeRule());
+        m_jobs->addWidget(makeJobRow(job));
+    }
+}
+
+QWidget* PlanDialog::makeJobRow(const Job& job) const {
+    auto* head = new QHBoxLayout;
+    head->setSpacing(theme::gap);
+    head->addWidget(makeLabel(toQt(job.name), theme::Font::Strong));
+    head->addWidget(
+        makeLabel(job.timeline ? Wording::batches(job.batches.size(), job.timeline->grain) : toQt(job.kind),
+                  theme::Font::Caption));
+    if (!m_plan.choice.batches.contains(job.node) && m_plan.choice.downstream)
+        head->addWidget(new Chip(tr("downstream")));
+    head->addStretch();
+    if (job.estimatedBytes)
+        head->addWidget(new Chip(tr("scans %1").arg(QLocale().formattedDataSize(*job.estimatedBytes))));
+    if (job.rowsToReplace > 0)
+        head->addWidget(
+            new Chip(tr("replaces %1").arg(Wording::rows(*job.rowsToReplace)), theme::Tone::Warning));
+    else if (job.rowsToReplace)
+        head->addWidget(new Chip(tr("only adds"), theme::Tone::Success));
+
+    auto* row = new QWidget;
+    auto* column = new QVBoxLayout(row);
+    column->setContentsMargins(10, 9, 10, 9);
+    column->setSpacing(4);
+    column->addLayout(head);
+    if (job.timeline && !job.batches.empty())
+        column->addWidget(makePlanLine(boundsText(job), theme::Font::SmallCode));
+    for (const Note& note : job.notes) {
+        const QString text = toQt(maskSecrets(note.text));
+        column->addWidget(note.warning ? static_cast<QWidget*>(makePlanBanner(theme::Tone::Warning, text))
+                                       : makePlanLine(text));
+    }
+    if (!job.held.empty())
+        column->addWidget(makePlanBanner(theme::Tone::Warning, toQt(job.heldReason)));
+    if (job.error)
+        column->addWidget(makePlanBanner(theme::Tone::Danger, toQt(toText(*job.error))));
+    return row;
+}
+
+void PlanDialog::presentCommands() {
+    m_commands->setPlainText(toQt(m_program->current() == 0 ? daybookCommands(m_plan) : dbtCommands(m_plan)));
+}
+
+} // namespace daybook

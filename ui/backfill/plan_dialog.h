@@ -1,0 +1,48 @@
+#pragma once
+
+#include "ui/backfill/backfill_plan.h"
+#include "ui/theme/widgets.h"
+
+#include <QCheckBox>
+#include <QDialog>
+#include <QPlainTextEdit>
+#include <QSpinBox>
+
+namespace daybook {
+
+/// What a backfill will do, with its options. It is the one question before rows are replaced.
+class PlanDialog : public QDialog {
+    Q_OBJECT
+public:
+    PlanDialog(BackfillPlan plan, QWidget* parent);
+
+    /// Once accepted, it is prepared and is the one shown.
+    const BackfillPlan& plan() const { return m_plan; }
+
+private:
+    QLayout* makeOptions();
+    QWidget* makeJobList();
+    QWidget* makeCommands();
+    QLayout* makeFooter();
+    QWidget* makeJobRow(const Job& job) const;
+    void replan();
+    void present();
+    void presentJobs();
+    void presentCommands();
+    QString summary() const;
+
+    BackfillPlan m_plan;
+    QLabel* m_title;
+    QLabel* m_summary;
+    QCheckBox* m_downstream;
+    Segments* m_order;
+    QSpinBox* m_threads;
+    QVBoxLayout* m_jobs;
+    Segments* m_program;
+    QPlainTextEdit* m_commands;
+    QLabel* m_estimate;
+    QPushButton* m_go;
+    Worker m_worker;
+};
+
+} // namespace daybook

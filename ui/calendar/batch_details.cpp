@@ -1,0 +1,278 @@
+#include "ui/calendar/batch_details.h"
+
+#include "history/history.h"
+#include "ui/backfill/batch_tools.h"
+#include "ui/calendar/wording.h"
+
+#include <QScrollArea>
+
+namespace daybook {
+namespace {
+
+constexpr int detailsWidth = 300;
+constexpr int detailsMargin = 16;
+
+QLabel* makeWrapped(theme::Font font) {
+    QLabel* label = makeLabel({}, font);
+    label->setWordWrap(true);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
+} // namespace
+
+BatchDetails::BatchDetails(BatchTools& tools, bool wholeProject)
+    : m_tools(tools), m_wholeProject(wholeProject), m_title(makeWrapped(theme::Font::Heading)),
+      m_chip(new Chip), m_caption(makeWrapped(theme::Font::Caption)),
+      m_sentence(makeWrapped(theme::Font::Body)), m_facts(new QGridLayout), m_attempts(new QVBoxLayout),
+      m_primary(makeButton({}, "primary")), m_plan(makeButton(tr("Plan…"))) {
+    setObjectName("batchDetails");
+    setRole(this, "surface");
+    setFixedWidth(detailsWidth);
+    auto* scroller = new QScrollArea;
+    scroller->setWidgetResizable(true);
+    scroller->setHorizontalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    scroller->setFocusPolicy(Qt::NoFocus);
+    scroller->setWidget(makeBody());
+    auto* buttons = new QHBoxLayout;
+    buttons->setContentsMargins(detailsMargin, 6, detailsMargin, 10);
+    buttons->setSpacing(theme::gap);
+    buttons->addWidget(m_primary, 1);
+    buttons->addWidget(m_plan);
+    QVBoxLayout* column = flushColumn(this);
+    column->addWidget(scroller, 1);
+    column->addLayout(buttons);
+
+    connect(m_primary, &QPushButton::clicked, this, [this] {
+        if (m_tools.picks.size() > 0)
+            m_tools.actions.backfill->trigger();
+        else
+            m_tools.pickAndShow(m_tools.gapsIn(m_wholeProject));
+    });
+    connect(m_plan, &QPushButton::clicked, tools.actions.plan, &QAction::trigger);
+    connect(&tools.picks, &Picks::changed, this, &BatchDetails::refresh);
+    connect(&tools.calendars, &Calendars::changed, this, &BatchDetails::refresh);
+    connect(&tools.bridge, &Bridge::currentModelChanged, this, &BatchDetails::refresh);
+    connect(&tools.bridge, &Bridge::chosenBatchChanged, this, &BatchDetails::refresh);
+    connect(&tools.history, &HistoryWatch::changed, this, [this] {
+        ++m_revision;
+        refresh();
+    });
+}
+
+QWidget* BatchDetails::makeBody() {
+    auto* body = new QWidget;
+    setRole(body, "surface");
+    m_sentence->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    auto* status = new QHBoxLayout;
+    status->setSpacing(theme::gap);
+    status->addWidget(m_chip);
+    status->addWidget(m_caption, 1);
+    m_facts->setVerticalSpacing(3);
+    m_facts->setColumnStretch(0, 1);
+    m_attempts->setSpacing(2);
+    auto* column = new QVBoxLayout(body);
+    column->setContentsMargins(detailsMargin, 11, detailsMargin, 0);
+    column->setSpacing(7);
+    column->addWidget(m_title);
+    column->addLayout(status);
+    column->addWidget(m_sentence);
+    column->addLayout(m_facts);
+    column->addLayout(m_attempts);
+    column->addStretch();
+    return body;
+}
+
+void BatchDetails::showEvent(QShowEvent*) {
+    refresh();
+}
+
+void BatchDetails::refresh() {
+    if (!isVisible())
+        return;
+    const ShownCalendar* calendar = m_tools.calendars.current();
+    const std::optional<Batch> batch = m_tools.bridge.chosenBatch();
+    const bool one = calendar && batch && calendar->range.contains(*batch) && m_tools.picks.size() == 1;
+    present(one ? ofBatch(*calendar, *batch) : m_tools.picks.size() > 0 ? ofSelection() : ofCalendars());
+    presentButtons();
+    loadAttempts(one ? calendar : nullptr, batch.value_or(0));
+}
+
+BatchDetails::Content BatchDetails::ofBatch(const ShownCalendar& calendar, Batch batch) {
+    const Cell& cell = calendar.cell(batch);
+    Content content{Wording::title(calendar.timeline, batch), Wording::state(cell.state()),
+                    stateTone(cell.state())};
+    content.sentence = toQt(calendar.explain(batch));
+    if (calendar.running.contains(batch) || calendar.queued.contains(batch))
+        content.caption = calendar.running.contains(batch) ? tr("Running now") : tr("Queued");
+    else if (calendar.lookback.contains(batch))
+        content.caption = tr("Within the lookback");
+    else if (calendar.gaps.contains(batch) && !calendar.lookback.empty())
+        content.caption = tr("Past the lookback: won't heal");
+    if (cell.rows)
+        content.facts.push_back({toQt(calendar.name), Wording::rows(*cell.rows)});
+    for (const InputCounts& input : calendar.inputs)
+        content.facts.push_back(
+            {tr("from %1").arg(toQt(input.name)),
+             Wording::rows(input.rows[static_cast<std::size_t>(batch - calendar.range.first)])});
+    return content;
+}
+
+BatchDetails::Content BatchDetails::ofSelection() const {
+    std::map<State, std::int64_t> states;
+    std::int64_t rows = 0;
+    Content content{tr("%1 selected").arg(m_tools.describe(m_tools.picks.picked()))};
+    for (const auto& [node, batches] : m_tools.picks.picked()) {
+        const ShownCalendar* calendar = m_tools.calendars.find(node);
+        if (!calendar)
+            continue;
+        const BatchSet known = batches.within(calendar->range);
+        for (const Batch batch : known.batches()) {
+            ++states[calendar->cell(batch).state()];
+            rows += calendar->cell(batch).rows.value_or(0);
+        }
+        if (m_tools.picks.picked().size() == 1)
+            content.caption = Wording::span(calendar->timeline, batches.span());
+    }
+    if (rows > 0)
+        content.sentence = tr("A backfill replaces %1, and asks first.").arg(Wording::rows(rows));
+    else if (!states.contains(State::Unknown))
+        content.sentence = tr("They hold no rows, so a backfill only adds.");
+    for (const auto& [state, count] : states)
+        content.facts.push_back({Wording::state(state), Wording::number(count)});
+    return content;
+}
+
+BatchDetails::Content BatchDetails::ofCalendars() const {
+    const auto calendars = m_tools.calendarsIn(m_wholeProject);
+    std::int64_t gaps = 0;
+    std::int64_t unknown = 0;
+    std::vector<Fact> facts;
+    const auto addFact = [&](const QString& name, std::int64_t rows) {
+        if (rows > 0)
+            facts.push_back({name, Wording::rows(rows)});
+    };
+    for (const ShownCalendar* calendar : calendars) {
+        gaps += calendar->gaps.size();
+        unknown += calendar->total(State::Unknown);
+        if (m_wholeProject && !calendar->gaps.empty() && facts.size() < 20)
+            facts.push_back(
+                {toQt(calendar->name), Wording::batches(calendar->gaps.size(), calendar->timeline.grain)});
+    }
+    Content content{gaps > 0 ? Wording::gaps(gaps) : unknown > 0 ? tr("No known gaps") : tr("No gaps")};
+    content.sentence = gaps > 0
+                           ? tr("Click a cell to see why, or drag across several. N goes to the next gap.")
+                           : tr("Click a cell to see its counts and its SQL, or drag across several.");
+    if (!m_wholeProject && !calendars.empty()) {
+        const ShownCalendar& calendar = *calendars.front();
+        content.caption = Wording::span(calendar.timeline, calendar.range);
+        if (calendar.countedAt && !calendar.tableExists)
+            content.sentence = tr("The table does not exist yet. A run or a backfill makes it.");
+        std::int64_t rows = 0;
+        for (const Cell& cell : calendar.cells)
+            rows += cell.rows.value_or(0);
+        addFact(tr("In the calendar"), rows);
+        addFact(tr("Dated outside it"), calendar.outside);
+        addFact(tr("With no readable time"), calendar.undated);
+        for (const InputCounts& input : calendar.inputs)
+            addFact(tr("Undated in %1").arg(toQt(input.name)), input.undated);
+    }
+    content.facts = std::move(facts);
+    return content;
+}
+
+void BatchDetails::present(const Content& content) {
+    if (content == m_content)
+        return;
+    m_title->setText(content.title);
+    m_chip->present(content.chip, content.tone);
+    m_chip->setVisible(!content.chip.isEmpty());
+    m_chip->updateGeometry();
+    m_caption->setText(content.caption);
+    m_caption->setVisible(!content.caption.isEmpty() || !content.chip.isEmpty());
+    m_sentence->setText(content.sentence);
+    if (content.facts != m_content.facts) {
+        clearLayout(m_facts);
+        int row = 0;
+        for (const Fact& fact : content.facts) {
+            QLabel* name = makeLabel({}, theme::Font::Caption);
+            name->setText(name->fontMetrics().elidedText(fact.name, Qt::ElideMiddle, detailsWidth - 130));
+            QLabel* value = makeLabel(fact.value, theme::Font::Caption);
+            setRole(value, "");
+            m_facts->addWidget(name, row, 0);
+            m_facts->addWidget(value, row++, 1, Qt::AlignRight);
+        }
+    }
+    m_content = content;
+}
+
+void BatchDetails::presentButtons() {
+    const Picked& picked = m_tools.picks.picked();
+    const ShownCalendar* calendar =
+        picked.size() == 1 ? m_tools.calendars.find(picked.begin()->first) : nullptr;
+    if (picked.empty())
+        m_primary->setText(tr("Select the gaps"));
+    else if (calendar && m_tools.picks.size() == 1)
+        m_primary->setText(
+            tr("Backfill %1").arg(Wording::label(calendar->timeline, picked.begin()->second.span().first)));
+    else
+        m_primary->setText(
+            tr("Backfill %1")
+                .arg(Wording::batches(m_tools.picks.size(),
+                                      calendar ? std::optional(calendar->timeline.grain) : std::nullopt)));
+    const auto hasGaps = [](const ShownCalendar* each) { return !each->gaps.empty(); };
+    m_primary->setVisible(!picked.empty() ||
+                          std::ranges::any_of(m_tools.calendarsIn(m_wholeProject), hasGaps));
+    m_plan->setVisible(!picked.empty());
+}
+
+void BatchDetails::loadAttempts(const ShownCalendar* calendar, Batch batch) {
+    const Workspace* workspace = m_tools.bridge.workspace();
+    const auto subject =
+        calendar && workspace ? std::optional(Subject{calendar->node, batch, m_revision}) : std::nullopt;
+    if (subject == m_subject)
+        return;
+    if (!subject || !m_subject || subject->node != m_subject->node || subject->batch != m_subject->batch)
+        clearLayout(m_attempts);
+    m_subject = subject;
+    if (!subject)
+        return m_worker.cancel();
+    m_worker.start(
+        [path = workspace->historyPath(), node = calendar->node, timeline = calendar->timeline,
+         batch](std::stop_token) {
+            return History::open(path).and_then(
+                [&](const History& history) { return history.attempts(node, timeline, batch, 8); });
+        },
+        [this, last = calendar->cell(batch).lastAttempt](const Result<std::vector<AttemptRecord>>& attempts) {
+            presentAttempts(attempts.value_or(std::vector<AttemptRecord>()));
+            if (m_attempts->isEmpty() && last)
+                m_attempts->addWidget(
+                    makeLabel(tr("Last attempt: %1").arg(Wording::outcome(*last)), theme::Font::Caption));
+        });
+}
+
+void BatchDetails::presentAttempts(const std::vector<AttemptRecord>& attempts) {
+    clearLayout(m_attempts);
+    for (const AttemptRecord& attempt : attempts) {
+        const QString what = attempt.outcome == Outcome::Succeeded
+                                 ? tr("Wrote %1").arg(Wording::rows(attempt.inserted))
+                                 : Wording::outcome(attempt.outcome);
+        QPushButton* link = makeButton(tr("%1, %2").arg(what, Wording::age(attempt.at)), "link");
+        link->setFont(theme::font(theme::Font::Caption));
+        link->setIcon(theme::icon(outcomeIcon(attempt.outcome), outcomeTone(attempt.outcome)));
+        link->setIconSize({14, 14});
+        link->setToolTip(tr("Open the log of run %1").arg(attempt.run));
+        connect(link, &QPushButton::clicked, this, [this, attempt, node = m_subject->node] {
+            m_tools.showLog({attempt.run, node, attempt.batch});
+        });
+        m_attempts->addWidget(link);
+        if (&attempt != &attempts.front() || attempt.message.empty())
+            continue;
+        QLabel* message = makeWrapped(theme::Font::Caption);
+        message->setText(toQt(attempt.message).left(300));
+        message->setContentsMargins(18, 0, 0, 2);
+        m_attempts->addWidget(message);
+    }
+}
+
+} // namespace daybook
