@@ -50,6 +50,7 @@ public:
         TRY(eachRow([&](Cells cells) {
             for (std::size_t i = 0; i < cells.size(); ++i)
                 m_guesses[i].see(cells[i]);
+            m_hasEmptyKeys = m_hasEmptyKeys || (!cells.empty() && isBlankCell(cells.front()));
         }));
         if (m_seed.columns.empty())
             return fail({.message = "the seed is empty",
@@ -68,10 +69,13 @@ private:
     template <class Take>
     Result<> eachRow(Take take) {
         bool hasHeader = false;
+        int emptyRows = 0;
         auto done = readCsv(m_text, m_delimiter, m_node.file, [&](Cells given, int line) -> Result<> {
             const Cells cells = withoutBlankEnd(given);
-            if (cells.empty())
+            if (cells.empty()) {
+                emptyRows += hasHeader && given.size() > 1 ? 1 : 0;
                 return {};
+            }
             if (!std::exchange(hasHeader, true))
                 return m_seed.columns.empty() ? readHeader(cells, line) : Result<>();
             if (cells.size() > m_seed.columns.size())
@@ -79,6 +83,10 @@ private:
                               fmt::format("this row has {} cells, and the header only {}", cells.size(),
                                           m_seed.columns.size()),
                               fmt::format("Put double quotes round a cell that holds '{}'.", m_delimiter));
+            for (; emptyRows > 0; --emptyRows) {
+                if (m_hasEmptyKeys)
+                    take(Cells());
+            }
             take(cells);
             return {};
         });
@@ -154,6 +162,9 @@ private:
     std::string m_text;
     char m_delimiter = ',';
     bool m_quotesColumns = true;
+    /// A row of nothing but separators is a spreadsheet's blank row, unless it stands among rows that leave
+    /// the first column empty too. There it is a row of nulls, as in dbt.
+    bool m_hasEmptyKeys = false;
     std::vector<SeedTypeGuess> m_guesses;
     std::vector<SeedType> m_types;
     std::vector<bool> m_casts;

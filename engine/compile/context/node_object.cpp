@@ -31,8 +31,9 @@ Value hooksValue(const std::vector<Hook>& hooks) {
 
 Dict configDict(const Node& node) {
     Dict config{{"enabled", true}, {"on_schema_change", "ignore"}, {"lookback", 1}, {"severity", "ERROR"}};
-    for (const char* key : {"alias", "schema", "database", "group", "unique_key", "incremental_strategy",
-                            "full_refresh", "event_time", "begin", "batch_size"})
+    for (const char* key :
+         {"alias", "schema", "database", "group", "unique_key", "incremental_strategy", "full_refresh",
+          "event_time", "begin", "batch_size", "freshness", "loaded_at_field"})
         config.set(key, nullptr);
     for (const char* key : {"meta", "quoting", "column_types", "persist_docs", "grants"})
         config.set(key, Dict());
@@ -66,11 +67,13 @@ Value columnsValue(const Node& node) {
             return written["config"].find(key) ? written["config"][key] : written[key];
         };
         const Value entry = toValue(written);
-        entry.asDict().update({{"description", column.description},
-                               {"data_type", noneIfEmpty(column.dataType)},
-                               {"meta", dictOrEmpty(either("meta"))},
-                               {"tags", Value::listOf(textsOf(either("tags")))},
-                               {"quote", toValue(written["quote"])}});
+        entry.asDict().update(
+            {{"description", column.description},
+             {"data_type", noneIfEmpty(column.dataType)},
+             {"meta", dictOrEmpty(either("meta"))},
+             {"tags", Value::listOf(textsOf(either("tags")))},
+             {"constraints", written["constraints"].isList() ? toValue(written["constraints"]) : List()},
+             {"quote", toValue(written["quote"])}});
         columns.set(column.name, entry);
     }
     return columns;
@@ -89,13 +92,26 @@ Value referencesValue(const Node& node, bool sources) {
     return items;
 }
 
+/// The id of a generic test's macro, by which packages tell what kind of test it is.
+List testMacroIds(const Node& node, const Manifest& manifest) {
+    if (!node.genericTest)
+        return {};
+    const std::string name = "test_" + node.genericTest->name;
+    for (const std::string& package :
+         {node.genericTest->package, node.package, manifest.projectName, std::string(builtInPackage)}) {
+        if (manifest.macros->find(package, name))
+            return {"macro." + package + "." + name};
+    }
+    return {};
+}
+
 Value dependsOnValue(const Node& node, const Manifest* manifest) {
     List ids;
     if (const auto index = manifest ? manifest->find(node.id) : std::nullopt) {
         for (const NodeIndex parent : manifest->parents[*index])
             ids.emplace_back(manifest->node(parent).id);
     }
-    return Dict{{"macros", List()}, {"nodes", std::move(ids)}};
+    return Dict{{"macros", manifest ? testMacroIds(node, *manifest) : List()}, {"nodes", std::move(ids)}};
 }
 
 Value versionValue(const std::string& version) {

@@ -248,10 +248,11 @@ private:
         node.properties = Yaml::ofMap({{"config", layered(sourceConfigs(source), sourceConfigs(table))}});
         applyWrittenSettings(m_scope, node);
         settleConfig(m_scope, node);
-        node.properties = layered(table, Yaml::ofMap({{"loader", source["loader"]},
-                                                      {"source_description", source["description"]},
-                                                      {"source_meta", source["meta"]},
-                                                      {"freshness", source["freshness"]}}));
+        node.properties =
+            layered(table, Yaml::ofMap({{"loader", Yaml::ofText(source["loader"].text)},
+                                        {"source_description", Yaml::ofText(source["description"].text)},
+                                        {"source_meta", source["meta"]},
+                                        {"freshness", source["freshness"]}}));
 
         // A project's own quoting is not for sources.
         const Relation home = m_scope.setup.dialect->home();

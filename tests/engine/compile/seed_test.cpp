@@ -56,6 +56,10 @@ TEST_F(Seeds, ASpreadsheetsFileReadsLikeACleanOne) {
     EXPECT_EQ(must(read("a,b\n")).rows, 0);
 }
 
+TEST_F(Seeds, ARowOfNullsCountsAmongRowsWithoutAKey) {
+    EXPECT_THAT(shown("a,b\n,1\n,\n\n3,3\n,\n"), testing::EndsWith("(null, 1), (null, null), (3, 3)"));
+}
+
 TEST_F(Seeds, AnAmbiguousFileGetsItsCause) {
     const std::pair<const char*, const char*> cases[] = {
         {"a;b\n1;2", "seeds/s.csv:1:1: the seed's separator seems to be \";\""},
