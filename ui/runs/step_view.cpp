@@ -1,0 +1,92 @@
+#include "ui/runs/step_view.h"
+
+#include "history/history.h"
+#include "ui/calendar/wording.h"
+#include "ui/runs/log_text.h"
+
+namespace daybook {
+namespace {
+
+constexpr int longestBanner = 280;
+
+/// A job's own are those of its steps that have no batches.
+std::vector<StepNumber> stepsOf(const RunLog& log, const OutlineRow& row) {
+    std::vector<StepNumber> numbers;
+    if (row.step)
+        numbers.push_back(row.step->number);
+    if (row.isJob())
+        for (const StepRecord& step : log.steps)
+            if (step.job == row.job->id && (step.batches.empty() || !row.hasChildren))
+                numbers.push_back(step.number);
+    return numbers;
+}
+
+QString prefaceOf(const OutlineRow& row) {
+    QStringList lines;
+    if (row.isJob())
+        for (const std::string& note : row.job->notes)
+            lines << toQt(note);
+    if (row.attempt)
+        lines << StepView::tr("From %1, up to but not including %2")
+                     .arg(toQt(utcText(row.attempt->window.start)), toQt(utcText(row.attempt->window.end)));
+    if (toQt(row.message()).size() > longestBanner)
+        lines << toQt(row.message());
+    if (row.outcome() == Outcome::Running && !row.isJob())
+        lines << StepView::tr("Its statements appear here when it ends.");
+    else if (row.attempt && !row.step)
+        lines << StepView::tr("It was not started, so nothing was sent.");
+    else if (row.hasChildren)
+        lines << StepView::tr("Choose a batch to see its statements.");
+    return lines.isEmpty() ? QString() : "-- " + lines.join('\n').replace('\n', "\n-- ") + "\n\n";
+}
+
+} // namespace
+
+StepView::StepView(Bridge& bridge) : m_bridge(bridge), m_message(new Banner), m_sql(new SqlView) {
+    m_sql->setObjectName("sentSql");
+    m_sql->setAccessibleName(tr("The SQL as sent"));
+    QVBoxLayout* column = flushColumn(this);
+    column->addWidget(m_message);
+    column->addWidget(m_sql, 1);
+}
+
+void StepView::present(const RunLog* log, const OutlineRow* row) {
+    if (!log || !row || !m_bridge.workspace()) {
+        m_worker.cancel();
+        m_message->hide();
+        return m_sql->setSql({});
+    }
+    presentMessage(*row);
+    m_worker.start(
+        [path = m_bridge.workspace()->historyPath(), run = log->run.id,
+         steps = stepsOf(*log, *row)](std::stop_token) -> Result<QString> {
+            TRY_ASSIGN(const History history, History::open(path));
+            QStringList texts;
+            for (const StepNumber step : steps) {
+                TRY_ASSIGN(const auto statements, history.statements(run, step));
+                texts << statementsText(statements);
+            }
+            return texts.join('\n');
+        },
+        [this, preface = prefaceOf(*row)](const Result<QString>& text) {
+            m_sql->setSql(preface + text.value_or(QString()));
+            if (!text)
+                m_message->present(theme::Tone::Danger, explain(text.error()));
+        });
+}
+
+void StepView::presentMessage(const OutlineRow& row) {
+    const std::optional<Diagnostic>& error = row.job->error;
+    if (isSuccess(row.outcome()) ? row.outcome() != Outcome::Warned : row.message().empty())
+        return m_message->hide();
+    const QString text = row.isJob() && error ? explain(*error) : toQt(row.message());
+    std::vector<Remedy> remedies;
+    if (error && !error->file.empty() && row.outcome() == Outcome::Failed)
+        remedies.push_back(
+            {error->span.line > 0 ? tr("Go to line %1").arg(error->span.line) : tr("Open the file"),
+             [this, place = *error] { m_bridge.requestFile(place.file, place.span); }});
+    m_message->present(outcomeTone(row.outcome()),
+                       text.size() > longestBanner ? text.left(longestBanner) + "…" : text, remedies);
+}
+
+} // namespace daybook

@@ -1,0 +1,28 @@
+#pragma once
+
+#include "ui/bridge/bridge.h"
+#include "ui/editor/sql_view.h"
+#include "ui/runs/run_outline.h"
+#include "ui/theme/widgets.h"
+
+namespace daybook {
+
+/// What one row of a log sent, with the warehouse's own error and the way to its line in the model.
+class StepView : public QWidget {
+    Q_OBJECT
+public:
+    explicit StepView(Bridge& bridge);
+
+    /// Null for nothing.
+    void present(const RunLog* log, const OutlineRow* row);
+
+private:
+    void presentMessage(const OutlineRow& row);
+
+    Bridge& m_bridge;
+    Banner* m_message;
+    SqlView* m_sql;
+    Worker m_worker;
+};
+
+} // namespace daybook
