@@ -41,8 +41,8 @@ private:
 struct Limits {
     std::int64_t steps = 20'000'000;
     int callDepth = 200;
-    std::size_t textBytes = 64 << 20; ///< Of the output, and of any one string.
-    std::size_t memoryBytes = 512 << 20;
+    std::size_t textBytes = 32 << 20; ///< Of the output, and of any one string.
+    std::size_t memoryBytes = 256 << 20;
 };
 
 struct Options {

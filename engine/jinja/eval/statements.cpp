@@ -89,15 +89,19 @@ Interpreter::Flow Interpreter::executeFor(const Statement& statement, const Valu
     const auto takeBack = qScopeGuard([&] { loop->lend(nullptr); });
 
     const auto inner = std::make_shared<Scope>(scope);
-    bool ran = false;
-    for (Flow flow = Flow::Next; flow != Flow::Break && !m_returned && loop->advance(); ran = true) {
+    // As in Jinja2, `else` runs unless some pass has reached the end of the body.
+    bool completed = false;
+    for (Flow flow = Flow::Next; flow != Flow::Break && !m_returned && loop->advance();) {
         inner->clear();
         assign(*statement.target, loop->current(), inner);
         if (statement.usesLoop)
             inner->set("loop", loop);
         flow = execute(statement.body, inner, out);
+        completed |= flow == Flow::Next;
     }
-    return ran ? Flow::Next : execute(statement.otherwise, inner, out);
+    if (completed || statement.otherwise.empty())
+        return Flow::Next;
+    return execute(statement.otherwise, std::make_shared<Scope>(scope), out);
 }
 
 Interpreter::Flow Interpreter::executeWith(const Statement& statement, const ScopePointer& scope,

@@ -197,6 +197,15 @@ QString subjectOf(const Value& text) {
     return QString::fromStdString(text.asString());
 }
 
+/// Matching can take any time, whatever the sizes, so it is paid for by the clock.
+template <class Work>
+auto paidByTime(Work work) {
+    const auto start = std::chrono::steady_clock::now();
+    auto result = work();
+    Budget::spend((std::chrono::steady_clock::now() - start) / std::chrono::milliseconds(1) * 5'000);
+    return result;
+}
+
 /// PCRE gives up on a match that backtracks too much.
 void requireFinished(bool finished) {
     if (!finished)
@@ -207,11 +216,11 @@ void requireFinished(bool finished) {
 template <class Visit>
 void forEachMatch(const QRegularExpression& regex, const QString& subject, const Value& limit, Visit visit) {
     const std::int64_t most = integerOf(orDefault(limit, 0));
-    QRegularExpressionMatchIterator matches = regex.globalMatch(subject);
+    QRegularExpressionMatchIterator matches = paidByTime([&] { return regex.globalMatch(subject); });
     bool reachedEnd = false;
     for (std::int64_t count = 0; matches.hasNext() && (most == 0 || count < most); ++count) {
         Budget::spend(8 + regex.captureCount());
-        const QRegularExpressionMatch match = matches.next();
+        const QRegularExpressionMatch match = paidByTime([&] { return matches.next(); });
         reachedEnd = match.capturedEnd() == subject.size();
         visit(match);
     }
@@ -223,8 +232,9 @@ Value searchText(const Call& call) {
     const QString subject = subjectOf(text);
     const auto options = call.name == "search" ? QRegularExpression::NoMatchOption
                                                : QRegularExpression::AnchorAtOffsetMatchOption;
-    const auto match = regexOf(pattern, flags, call.name == "fullmatch")
-                           .match(subject, 0, QRegularExpression::NormalMatch, options);
+    const QRegularExpression regex = regexOf(pattern, flags, call.name == "fullmatch");
+    const auto match =
+        paidByTime([&] { return regex.match(subject, 0, QRegularExpression::NormalMatch, options); });
     requireFinished(match.isValid());
     return match.hasMatch() ? Value(std::make_shared<MatchObject>(match, subject)) : nullptr;
 }

@@ -30,6 +30,7 @@ Value insertAt(const Value& list, std::int64_t place, const List& added) {
     List& items = list.asList();
     Budget::requireItems(items.size() + added.size());
     Budget::spend((items.size() - place) / 32);
+    Budget::allocated(added.size() * sizeof(Value));
     items.insert(items.begin() + place, added.begin(), added.end());
     return nullptr;
 }
@@ -148,7 +149,9 @@ Value setDefault(const Call& call) {
 Value updateDict(const Call& call) {
     const Dict added = toDict(call.arguments);
     Budget::requireItems(call.self.asDict().size() + added.size(), 2);
+    const std::size_t before = call.self.asDict().size();
     call.self.asDict().update(added);
+    Budget::allocated((call.self.asDict().size() - before) * sizeof(Dict::Entry));
     return nullptr;
 }
 

@@ -23,6 +23,8 @@ std::partial_ordering orderOfObjects(const Value& a, const Value& b) {
 }
 
 bool isSubset(const Dict& part, const Dict& whole, int depth) {
+    // Looking up a key compares it afresh, so `depth` alone would not bound the recursion.
+    const Budget::Level level;
     return std::ranges::all_of(part, [&](const Dict::Entry& entry) {
         const Value* other = whole.find(entry.first);
         return other && areEqual(entry.second, *other, depth + 1);

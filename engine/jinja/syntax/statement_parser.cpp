@@ -19,6 +19,11 @@ Statement* Parser::make(Statement::Kind kind, std::string_view text) {
 }
 
 void Parser::parseTemplate() {
+    constexpr std::size_t maxTokens = 2'000'000;
+    if (m_tokens.size() > maxTokens)
+        refuse(m_tokens[maxTokens].in(m_source),
+               "The template has more than 2,000,000 words and signs of Jinja",
+               "Keep long lists of data in a seed.");
     parseBody(m_program.body, {});
 }
 
