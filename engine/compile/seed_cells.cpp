@@ -93,17 +93,20 @@ void SeedTypeGuess::see(std::string_view cell) {
     m_number = number.has_value();
     m_whole = m_whole && number && number->fraction.empty() && number->exponent.empty();
     m_date = m_date && cell.size() <= 10 && seedTime(cell);
-    m_timestamp = m_timestamp && cell.find(':') != std::string_view::npos && seedTime(cell);
+    const bool isTime =
+        (m_timestamp || m_isoTimestamp) && cell.find(':') != std::string_view::npos && seedTime(cell);
+    const bool isIso = isTime && cell.find('T') != std::string_view::npos;
+    m_isoTimestamp = m_isoTimestamp && isIso;
+    m_timestamp = m_timestamp && isTime && !isIso && cell.size() <= 19 && std::ranges::count(cell, ':') == 2;
     m_boolean = m_boolean && (equalsIgnoringCase(cell, "true") || equalsIgnoringCase(cell, "false"));
 }
 
 SeedType SeedTypeGuess::type() const {
     if (m_number)
         return m_whole ? SeedType::Integer : SeedType::Number;
-    return m_date        ? SeedType::Date
-           : m_timestamp ? SeedType::Timestamp
-           : m_boolean   ? SeedType::Boolean
-                         : SeedType::Text;
+    if (m_timestamp || m_isoTimestamp)
+        return SeedType::Timestamp;
+    return m_date ? SeedType::Date : m_boolean ? SeedType::Boolean : SeedType::Text;
 }
 
 std::string cellSql(std::string_view cell, SeedType type, const Dialect& dialect) {

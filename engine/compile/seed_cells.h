@@ -17,7 +17,8 @@ private:
     bool m_whole = true;
     bool m_number = true;
     bool m_date = true;
-    bool m_timestamp = true;
+    bool m_timestamp = true;    ///< With a space, whole seconds and no offset.
+    bool m_isoTimestamp = true; ///< With a `T`.
     bool m_boolean = true;
 };
 

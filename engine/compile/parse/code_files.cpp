@@ -109,6 +109,12 @@ FileNodes parseCodeFile(Scope scope, const std::shared_ptr<const SourceFile>& fi
     return parsed;
 }
 
+bool isDisabledByProject(Scope scope, const std::shared_ptr<const SourceFile>& file) {
+    Node node = draftNode(scope, file, kindOfFile(file->role), std::string(file->stem()));
+    settleConfig(scope, node);
+    return !node.enabled;
+}
+
 FileNodes parseOperations(Scope scope) {
     std::vector<const Package*> packages;
     for (const Package& package : scope.setup.packages)

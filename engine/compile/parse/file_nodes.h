@@ -49,6 +49,9 @@ FileNodes parseProperties(Scope scope, const std::shared_ptr<const SourceFile>& 
 FileNodes parseCodeFile(Scope scope, const std::shared_ptr<const SourceFile>& file,
                         const PatchFinder& findPatches);
 
+/// Whether the project's own dbt_project.yml turns off the node of a package's file.
+bool isDisabledByProject(Scope scope, const std::shared_ptr<const SourceFile>& file);
+
 /// The on-run-start and on-run-end hooks of all packages, the project's own last.
 FileNodes parseOperations(Scope scope);
 

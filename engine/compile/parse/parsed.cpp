@@ -14,31 +14,43 @@ using ParsedFiles = std::vector<std::shared_ptr<const FileNodes>>;
 
 class PatchIndex {
 public:
-    PatchIndex(const SourceFiles& files, const ParsedFiles& parsed) {
+    PatchIndex(Scope scope, const SourceFiles& files, const ParsedFiles& parsed) {
         m_byStem.reserve(files.size());
         for (std::size_t i = 0; i < files.size(); ++i) {
-            if (files[i]->role == FileRole::Properties) {
+            const SourceFile& file = *files[i];
+            if (file.role == FileRole::Properties) {
                 for (const auto& patch : parsed[i]->patches)
                     m_byStem.emplace(patch->stem, &patch);
-            } else if (files[i]->package == 0 && files.back()->package != 0) {
-                m_ownStems.insert(files[i]->stem());
+            } else if (file.package == 0 && files.back()->package != 0) {
+                m_ownStems.insert(file.stem());
+            } else if (m_ownStems.contains(file.stem()) && isDisabledByProject(scope, files[i])) {
+                m_replaced.emplace(file.package, file.stem());
             }
         }
     }
 
-    /// The project may describe a package's node too. A guess counts only where nothing else does.
+    /// The project may describe a package's node, and a package's entry also describes the project's
+    /// replacement for its node. Only the nearest entries count, and a guess only where nothing else does.
     Patches find(NodeKind kind, std::string_view stem, std::size_t package) const {
         Patches found;
         const auto [first, last] = m_byStem.equal_range(stem);
         for (auto entry = first; entry != last; ++entry) {
             const auto& patch = *entry->second;
             const std::size_t from = patch->file->package;
-            if (patch->kind == kind && (from == package || (from == 0 && !m_ownStems.contains(stem))))
+            const bool reaches =
+                from == package ||
+                (from == 0 ? !m_ownStems.contains(stem) : package == 0 && m_replaced.contains({from, stem}));
+            if (patch->kind == kind && reaches)
                 found.push_back(patch);
         }
-        std::ranges::sort(found, {},
-                          [](const auto& patch) { return std::tie(patch->guessed, patch->file->path); });
-        while (found.size() > 1 && found.back()->guessed)
+        const auto distance = [](const auto& patch) {
+            return std::pair(patch->guessed, patch->file->package);
+        };
+        std::ranges::sort(found, {}, [&](const auto& patch) {
+            return std::pair(distance(patch), std::string_view(patch->file->path));
+        });
+        while (found.size() > 1 &&
+               (found.back()->guessed || distance(found.back()) != distance(found.front())))
             found.pop_back();
         return found;
     }
@@ -46,6 +58,7 @@ public:
 private:
     std::unordered_multimap<std::string_view, const std::shared_ptr<const Patch>*> m_byStem;
     std::unordered_set<std::string_view> m_ownStems;
+    std::set<std::pair<std::size_t, std::string_view>> m_replaced; ///< By package and stem.
 };
 
 /// What `previous` made of each file, if the file and the macros that it used are unchanged.
@@ -93,7 +106,8 @@ std::vector<Diagnostic> unusedPatches(const ParsedFiles& files) {
     std::vector<Diagnostic> warnings;
     for (const auto& file : files) {
         for (const auto& patch : file ? std::span(file->patches) : std::span<const Patches::value_type>()) {
-            if (patch->guessed || !patch->version.empty() || std::ranges::binary_search(used, patch.get()))
+            if (patch->guessed || patch->file->package != 0 || !patch->version.empty() ||
+                std::ranges::binary_search(used, patch.get()))
                 continue;
             warnings.push_back(
                 {.message =
@@ -116,7 +130,7 @@ Parsed parseFiles(Scope scope, const SourceFiles& files, const Manifest* previou
         files, parsed.files, [](FileRole role) { return role == FileRole::Properties; },
         [&](const auto& file) { return parseProperties(scope, file); });
 
-    const PatchIndex patches(files, parsed.files);
+    const PatchIndex patches(scope, files, parsed.files);
     for (auto& old : parsed.files) {
         const auto isSame = [&](const FileNodes::Lookup& lookup) {
             return patches.find(lookup.kind, lookup.stem, old->file->package) == lookup.found;

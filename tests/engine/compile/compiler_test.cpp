@@ -175,7 +175,8 @@ TEST_F(Compiling, AnUnknownTestIsAnErrorAtItsName) {
 
 TEST_F(Compiling, AProjectCompilesForAWarehouseThatIsOutOfReach) {
     model("a", "");
-    for (const auto& [target, name] : {std::pair("duck", R"("an"."a")")}) {
+    for (const auto& [target, name] :
+         {std::pair("bq", "`proj`.`an`.`a`"), {"snow", "db.an.a"}, {"duck", R"("an"."a")"}}) {
         options.target = target;
         EXPECT_THAT(rendered("{{ ref('a') }}"), EndsWith(name));
         EXPECT_THAT(problems(), IsEmpty());

@@ -57,6 +57,16 @@ TEST_F(Configs, TheProjectBeatsAPackagesOwnCallAndVars) {
     EXPECT_EQ(sql("t"), "2 green round");
 }
 
+TEST_F(Configs, AReplacementForAPackagesModelTakesItsProperties) {
+    write("dbt_packages/tools/dbt_project.yml", "name: tools");
+    write("dbt_packages/tools/models/t.sql", "{{ config(schema='tools') }}");
+    write("dbt_packages/tools/models/t.yml", "models: [{name: t, config: {materialized: table}}]");
+    model("t", "");
+    EXPECT_EQ(node("model.shop.t").config.materialized, "view");
+    settings("models: {tools: {t: {+enabled: false}}}");
+    EXPECT_EQ(node("model.shop.t").config.materialized, "table");
+}
+
 TEST_F(Configs, AreEvaluatedFromMacrosTheTargetAndTheClock) {
     write(
         "macros/m.sql",
