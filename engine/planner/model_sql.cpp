@@ -128,6 +128,10 @@ Result<ModelSql> analyseModel(const Manifest& manifest, NodeIndex index, Catalog
         query.select = bare.value_or(*windowed).sql;
         model.lineage = sql::traceLineage(query);
     }
+    if (model.lineage.readsItself) {
+        model.readsThis = true;
+        model.uniform = false;
+    }
     if (filtered.empty())
         model.lineage.timeTraced = true; // its output is cut to the window
     if (!obstacle.empty())

@@ -52,15 +52,21 @@ Result<Selected> selectFor(const Manifest& manifest, const RunRequest& request) 
         selection.select.push_back(selectorFor(manifest, *index));
     }
     TRY_ASSIGN(Selected selected, selectNodes(manifest, selection));
+    const auto isLeftToDbt = [&, asked = selected.nodes](NodeIndex index) {
+        return !manifest.node(index).unsupported.empty() && std::ranges::binary_search(asked, index);
+    };
     std::erase_if(selected.nodes, [&](NodeIndex index) {
         const Node& node = manifest.node(index);
         if (!commandTakes(request.command, node.kind) || node.isEphemeral())
+            return true;
+        if (request.command == Command::Build && node.kind == NodeKind::Test &&
+            std::ranges::any_of(manifest.parents[index], isLeftToDbt))
             return true;
         if (!node.unsupported.empty() && request.command != Command::Retry)
             selected.warnings.push_back(
                 {.message = fmt::format("{} is not run: it is {}", node.name, node.unsupported),
                  .file = node.file,
-                 .hint = "Run it with dbt.",
+                 .hint = "Run it, and any data tests of it, with dbt.",
                  .severity = Severity::Warning});
         return !node.unsupported.empty();
     });
