@@ -32,7 +32,8 @@ NodeTest fqnTest(const std::string& value) {
 
 NodeTest pathTest(const Manifest& manifest, const std::string& value) {
     std::string path = ProjectFolder{manifest.options.projectDir, manifest.options.buffers}.nameOf(value);
-    path.resize(path.size() - (path.ends_with('/') ? 1 : 0));
+    if (path.ends_with('/'))
+        path.pop_back();
     return [path, pattern = Wildcard(path), &manifest](const Node& node) {
         const auto folder = std::ranges::find(manifest.packages, node.package, &Package::name)->folder.size();
         for (std::string_view file = std::string_view(node.file).substr(folder); !file.empty();
