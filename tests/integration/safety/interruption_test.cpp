@@ -19,7 +19,7 @@ protected:
                 ? "sleep(if(v = 999, 600, 0)) = 0"
                 : "case when v <> 999 then 1 else (with recursive c(n) as (select 1 union all "
                   "select n + 1 from c) select count(*) from c) end";
-        build(fmt::format("select * from $t where {}", stall),
+        build(fmt::format("select id, ts, v, {} as stalled from $t", stall),
               "concurrent_batches=false, meta={'daybook_merge_batches': 'never'}");
         sql("update t set v = case when id = 31 then 999 else 1 end");
     }
@@ -112,14 +112,8 @@ SHOP_SUITE(LostConnection, std::array{Engine::Postgres, Engine::MariaDb});
 
 TEST_P(LostConnection, IsMadeAgain) {
     const auto process = startAndStall();
-    // MariaDB locks the rows that a stage is reading, so the mending waits for the session to end.
-    auto mended = std::async(std::launch::async, [&] {
-        return eventually([&] { return query(*warehouse.connect(), "update t set v = 1").has_value(); });
-    });
-    if (on(Engine::Postgres))
-        mended.wait();
+    sql("update t set v = 1");
     warehouse.dropOtherSessions();
-    EXPECT_TRUE(mended.get());
     const CliResult result = finish(*process);
     EXPECT_EQ(result.exitCode, 0) << result;
     EXPECT_EQ(ids("v = 1"), allIds);
