@@ -18,7 +18,15 @@ void reportWarnings(std::span<const Diagnostic> warnings, bool quiet);
 
 bool isTerminal(std::FILE* stream);
 
-enum class Colour { Plain = 0, Bold = 1, Faint = 2, Red = 31, Green = 32, Yellow = 33, Blue = 34 };
+enum class Colour : std::uint8_t {
+    Plain = 0,
+    Bold = 1,
+    Faint = 2,
+    Red = 31,
+    Green = 32,
+    Yellow = 33,
+    Blue = 34
+};
 
 /// Unchanged unless the stream is a terminal and NO_COLOR is not set.
 std::string coloured(std::string_view text, Colour colour, std::FILE* stream = stdout);

@@ -15,7 +15,7 @@ void noteSignal(int number) {
 }
 
 /// A signal handler may not request a stop itself, as that runs callbacks.
-void watchForSignal(const std::stop_token& done, std::stop_source stop) {
+void watchForSignal(const std::stop_token& done, const std::stop_source& stop) {
     std::mutex mutex;
     std::condition_variable_any never;
     std::unique_lock lock(mutex);

@@ -154,6 +154,9 @@ private:
         addSelectionFlags(compile);
         addRangeFlags(compile);
         addFullRefreshFlag(compile);
+
+        add("debug", "Check the project, the profile, the driver and the connection", debugCommand)
+            .add_flag("--connection", m_options.connectionOnly, "Check only the connection");
     }
 
     void declareHistory() {

@@ -14,7 +14,7 @@ std::filesystem::path findProjectFolder(std::filesystem::path given) {
     std::error_code ignored;
     if (given.empty())
         given = qEnvironmentVariable("DBT_PROJECT_DIR").toStdU16String();
-    const std::filesystem::path here = std::filesystem::current_path(ignored);
+    std::filesystem::path here = std::filesystem::current_path(ignored);
     if (!given.empty())
         return std::filesystem::weakly_canonical(here / given, ignored);
     for (std::filesystem::path folder = here; folder.has_relative_path(); folder = folder.parent_path())

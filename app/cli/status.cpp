@@ -13,13 +13,13 @@ namespace {
 
 struct Glyph {
     State state;
-    std::string_view symbol;
+    char symbol;
     Colour colour;
 };
 
-constexpr Glyph stateGlyphs[] = {{State::Filled, "#", Colour::Blue},  {State::Missing, "M", Colour::Yellow},
-                                 {State::Stale, "S", Colour::Yellow}, {State::Outdated, "O", Colour::Yellow},
-                                 {State::Empty, ".", Colour::Faint},  {State::Unknown, "?", Colour::Faint}};
+constexpr Glyph stateGlyphs[] = {{State::Filled, '#', Colour::Blue},  {State::Missing, 'M', Colour::Yellow},
+                                 {State::Stale, 'S', Colour::Yellow}, {State::Outdated, 'O', Colour::Yellow},
+                                 {State::Empty, '.', Colour::Faint},  {State::Unknown, '?', Colour::Faint}};
 
 bool needsAttention(const Cell& cell) {
     return cell.troubled() || (cell.state() != State::Filled && cell.state() != State::Empty);
@@ -27,7 +27,7 @@ bool needsAttention(const Cell& cell) {
 
 std::string cellGlyph(const Cell& cell) {
     const Glyph& glyph = *std::ranges::find(stateGlyphs, cell.state(), &Glyph::state);
-    return cell.troubled() ? coloured("!", Colour::Red) : coloured(glyph.symbol, glyph.colour);
+    return cell.troubled() ? coloured("!", Colour::Red) : coloured({&glyph.symbol, 1}, glyph.colour);
 }
 
 /// A line for each day of hours, month of days or year of months. Of the older lines, only those that need
@@ -97,7 +97,7 @@ std::string calendarText(const Calendar& calendar) {
 
 std::string legendText() {
     const auto entry = [](const Glyph& glyph) {
-        return fmt::format("{} {}", coloured(glyph.symbol, glyph.colour), stateName(glyph.state));
+        return fmt::format("{} {}", coloured({&glyph.symbol, 1}, glyph.colour), stateName(glyph.state));
     };
     return fmt::format("{}  {} last attempt did not succeed\n", joinMapped(stateGlyphs, "  ", entry),
                        coloured("!", Colour::Red));

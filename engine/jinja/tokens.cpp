@@ -116,12 +116,10 @@ private:
 
     void readName() {
         std::size_t end = m_at;
-        while (true) {
-            std::size_t next = end + 1;
-            if (!isAsciiNamePart(at(end)) &&
-                ((at(end) & 0x80) == 0 || isSpace(nextCharacter(m_source, next = end))))
+        for (std::size_t next = end; next < m_source.size(); end = next) {
+            const bool isAsciiByte = (at(next) & 0x80) == 0;
+            if (isAsciiByte ? !isAsciiNamePart(at(next++)) : isSpace(nextCharacter(m_source, next)))
                 break;
-            end = next;
         }
         addUpTo(TokenKind::Name, std::max(end, m_at + 1));
     }

@@ -7,6 +7,8 @@
 
 #include <QRegularExpression>
 
+#include <ranges>
+
 namespace daybook::jinja {
 namespace {
 
@@ -29,8 +31,8 @@ Value stripTagsFilter(const Call& call) {
     static const QRegularExpression tags("(?s)<!--.*?-->|<.*?>");
     std::string text = QString::fromStdString(call.self.str()).remove(tags).simplified().toStdString();
     text = replaceAll(replaceAll(text, "&quot;", "\""), "&nbsp;", "\u00a0");
-    for (auto entity = std::rbegin(htmlEntities); entity != std::rend(htmlEntities); ++entity)
-        text = replaceAll(text, entity->second, entity->first);
+    for (const auto& [character, entity] : std::views::reverse(htmlEntities))
+        text = replaceAll(text, entity, character);
     return text;
 }
 

@@ -94,7 +94,7 @@ Value sliceOfText(const Value& value, const SliceBounds& bounds) {
 const Value& defined(const Value& value) {
     if (value.isUndefined())
         raise("{}", value.complaint());
-    return value;
+    return value; // NOLINT(bugprone-return-const-ref-from-parameter): used within the expression.
 }
 
 std::int64_t integerOf(const Value& value) {

@@ -109,7 +109,7 @@ const Value& hashable(const Value& value) {
     Budget::spend(value.isString()  ? value.asString().size() / 256
                   : value.isTuple() ? value.asList().size()
                                     : 0);
-    return value;
+    return value; // NOLINT(bugprone-return-const-ref-from-parameter): used within the expression.
 }
 
 List sortedBy(const List& items, const List& keys, bool reverse) {

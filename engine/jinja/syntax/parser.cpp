@@ -81,9 +81,10 @@ std::optional<std::string> decodeString(std::string_view literal) {
         rest.remove_prefix(at + (octal ? 1 : 2));
         if (width > 0) {
             std::uint32_t code = 0;
-            const char* limit = rest.data() + std::min(width, rest.size());
-            const auto digits = static_cast<std::size_t>(
-                std::from_chars(rest.data(), limit, code, octal ? 8 : 16).ptr - rest.data());
+            const std::string_view field = rest.substr(0, width);
+            const char* end =
+                std::from_chars(field.data(), field.data() + field.size(), code, octal ? 8 : 16).ptr;
+            const auto digits = static_cast<std::size_t>(end - field.data());
             if ((!octal && digits != width) || code > 0x10FFFF)
                 return std::nullopt;
             appendCharacter(text, code);
