@@ -178,7 +178,9 @@ private:
         return star && (m_inputs.empty() || std::ranges::any_of(m_inputs, [&](const NodeInput& input) {
                             const auto known =
                                 m_workspace.catalog->knownColumns(m_manifest.node(input.node).relation);
-                            return known.empty() || findColumn(known, m_node.config.eventTime);
+                            return known.empty() || std::ranges::any_of(known, [&](const Column& each) {
+                                       return equalsIgnoringCase(each.name, column);
+                                   });
                         }));
     }
 

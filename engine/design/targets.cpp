@@ -110,13 +110,22 @@ Result<FileChange> changeTarget(const ProfileDraft& profile, const TargetDraft& 
 
 Result<Target> draftedTarget(const ProfileDraft& profile, const TargetDraft& target) {
     TRY_ASSIGN(const FileChange change, changeTarget(profile, target));
-    const Buffers none;
-    const Buffers drafted{{ProjectFolder{profile.projectDir, none}.nameOf(profile.path), *change.after}};
-    SetupReader reader({profile.projectDir, drafted});
-    TRY_ASSIGN(const Profile read,
-               readProfile(reader,
-                           {profile.name, profile.path.parent_path(), target.name, target.typedSecrets}, {}));
-    return targetOf(read, profile.projectDir);
+    TRY_ASSIGN(const Yaml root, parseYaml(*change.after, change.file));
+    BaseContext context({}, BaseContext::Secrets::Allowed);
+    std::vector<YamlEntry> output;
+    for (const auto& [key, secret] : target.typedSecrets)
+        output.push_back({key, Yaml::ofText(secret)});
+    for (const YamlEntry& entry : root[profile.name]["outputs"][target.name].entries()) {
+        if (target.typedSecrets.contains(entry.key))
+            continue;
+        TRY_ASSIGN(Yaml value, renderYaml(entry.value, change.file, context));
+        output.push_back({entry.key, std::move(value)});
+    }
+    return targetOf({.name = profile.name,
+                     .file = change.file,
+                     .targetName = target.name,
+                     .output = Yaml::ofMap(std::move(output))},
+                    profile.projectDir);
 }
 
 std::string secretVariable(const std::string& profile, const std::string& target, const std::string& key) {

@@ -16,8 +16,8 @@ std::string scalarLiteral(std::string_view text) {
     const auto harmless = [](unsigned char c) {
         return std::isalnum(c) != 0 || c >= 0x80 || c == '_' || c == '-' || c == '.' || c == '/' || c == '+';
     };
-    if (!text.empty() && text.front() != '-' && std::ranges::all_of(text, harmless) &&
-        plainScalarKind(text) == YamlKind::Text)
+    if (!text.empty() && text.front() != '-' && !equalsIgnoringCase(text, "null") &&
+        std::ranges::all_of(text, harmless) && plainScalarKind(text) == YamlKind::Text)
         return std::string(text);
     return '"' + replaceAll(replaceAll(replaceAll(text, "\\", "\\\\"), "\"", "\\\""), "\n", "\\n") + '"';
 }
