@@ -38,6 +38,10 @@ struct Statement {
     /// A write that changes the table's columns. It may commit, so no row is deleted before it.
     bool alters = false;
     std::string refusal;
+    /// The refusal is of rows that would be deleted, and only waits for consent.
+    bool holds = false;
+    /// Sent instead of `sql`, which then only describes them.
+    std::vector<PartitionCopy> copies;
 };
 
 /// What the checks of a step have read so far.
@@ -111,10 +115,14 @@ struct Step {
     bool repeatable = true;
     /// It runs SQL of the user's that may change the session, which is therefore not used again.
     bool spoilsSession = false;
+    /// It also fills whatever other batches its staged rows fall in.
+    bool findsBatches = false;
     /// Plans the deferred statements. The step that it gives takes over from this one.
     std::function<Result<Step>(const Session&, const Findings&)> rest;
     /// Plans some of the batches by themselves, to find the bad ones among several.
     std::function<Result<Step>(const BatchSet&)> narrow;
+    /// For a step that cannot be narrowed: plans it again, leaving alone the batches that were held.
+    std::function<Result<Step>(const BatchSet& held)> without;
 };
 
 } // namespace daybook

@@ -148,6 +148,13 @@ Result<TimeColumn> stagedTime(const Task& task, const Shape& shape) {
     return TimeColumn{name, column->timeKind};
 }
 
+std::optional<TimeColumn> ingestionTime(const Task& task) {
+    const auto& partitioning = task.config().table.partitioning;
+    if (!partitioning || !partitioning->byIngestionTime || task.dialect().flavour() != sql::Flavour::BigQuery)
+        return std::nullopt;
+    return TimeColumn{"_PARTITIONTIME", TimeKind::Instant};
+}
+
 TimeColumn tableTime(const Shape& shape, const TimeColumn& staged) {
     const Column* old = findColumn(shape.table, staged.sql);
     return old ? TimeColumn{staged.sql, old->timeKind} : staged;

@@ -47,6 +47,9 @@ private:
 /// the table would move to another batch by casting it.
 Result<TimeColumn> stagedTime(const Task& task, const Shape& shape);
 
+/// What dates the rows of a BigQuery table that is partitioned by ingestion time, if the node's is one.
+std::optional<TimeColumn> ingestionTime(const Task& task);
+
 /// The same column in the table.
 TimeColumn tableTime(const Shape& shape, const TimeColumn& staged);
 

@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "planner/materializations.h"
-#include "planner/parts.h"
+#include "planner/overwrite_parts.h"
 #include "planner/schema_change.h"
 
 #include <fmt/format.h>
@@ -22,6 +22,9 @@ Result<Strategy> strategyOf(const Task& task) {
                            "It runs append, merge, delete+insert, microbatch and insert_overwrite.");
     if (name == "append" || config.uniqueKey.empty())
         return Strategy::Append;
+    if (name == "delete+insert" && !task.dialect().capabilities().transactions)
+        return task.refuse("this warehouse cannot delete and insert in one transaction",
+                           "Use merge or insert_overwrite.");
     return name == "merge" ? Strategy::Merge : Strategy::DeleteInsert;
 }
 
@@ -62,7 +65,9 @@ Result<> planIncremental(const Task& task, const Session& session, Job& job) {
     TRY_ASSIGN(const Compiled forecast, compileNode(task.manifest(), task.index, request));
     job.origin = {task.node().file, forecast.sql, forecast.sourceLines};
     std::optional<Shape> foreseen;
-    if (auto staged = forecast.needsWarehouse ? std::nullopt : foreseeColumns(task, session, forecast.sql)) {
+    if (auto staged = forecast.needsWarehouse
+                          ? std::nullopt
+                          : foreseeColumns(task, session, withMaxPartitionInlined(task, forecast.sql))) {
         TRY_ASSIGN(auto existing, task.catalog().columns(*session.connection, table, session.stop));
         TRY_ASSIGN(foreseen, fitColumns(task, table, std::move(*staged), std::move(existing)));
         job.notes.insert(job.notes.end(), foreseen->notes.begin(), foreseen->notes.end());
@@ -77,10 +82,8 @@ Result<> planIncremental(const Task& task, const Session& session, Job& job) {
     parts.push_back(plainly(&StepBuilder::beginBeforeStaging));
     parts.push_back(renderModel(task, {request}));
     addHooks(parts, task, task.config().preHooks, true, request);
-    parts.push_back(plainly([=](StepBuilder& builder) {
-        builder.addQuery(Purpose::Stage, header,
-                         task.dialect().createStage(stage, builder.selects.front(), task.config().table));
-    }));
+    parts.push_back(plainly(
+        [=](StepBuilder& builder) { addStaging(task, builder, header, stage, builder.selects.front()); }));
     parts.push_back(writeIncrement(task, strategy, stage, foreseen));
     addGrants(parts, task, *kind);
     addCommit(parts, task, task.config().postHooks, request);

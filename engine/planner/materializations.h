@@ -11,6 +11,7 @@ Result<> planTable(const Task& task, const Session& session, Job& job);
 Result<> planSeed(const Task& task, const Session& session, Job& job);
 Result<> planIncremental(const Task& task, const Session& session, Job& job);
 Result<> planMicrobatch(const Task& task, const Session& session, Job& job);
+Result<> planOverwrite(const Task& task, const Session& session, Job& job);
 Result<> planDataTest(const Task& task, const Session& session, Job& job);
 Result<> planOperation(const Task& task, const Session& session, const std::vector<NodeResult>& results,
                        Job& job);

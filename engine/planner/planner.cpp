@@ -1,6 +1,8 @@
 #include "planner/planner.h"
 
+#include "planner/batch_checks.h"
 #include "planner/dependencies.h"
+#include "planner/estimate.h"
 #include "planner/materializations.h"
 #include "planner/model_sql.h"
 
@@ -28,13 +30,24 @@ Result<> planKind(const Task& task, const Session& session, const std::vector<No
         return planOperation(task, session, results, job);
     using Planner = Result<> (*)(const Task&, const Session&, Job&);
     static const std::map<std::string, Planner> planners{
-        {"view", planView},     {"table", planTable},           {"seed", planSeed},
-        {"test", planDataTest}, {"microbatch", planMicrobatch}, {"incremental", planIncremental},
+        {"view", planView},
+        {"table", planTable},
+        {"seed", planSeed},
+        {"test", planDataTest},
+        {"microbatch", planMicrobatch},
+        {"incremental", planIncremental},
+        {"insert_overwrite", planOverwrite},
     };
     const auto planner = planners.find(job.kind);
     if (planner == planners.end())
         return task.refuse(fmt::format("Daybook does not run the materialization '{}'", job.kind));
-    return planner->second(task, session, job);
+    if (ingestionTime(task) && job.kind != "insert_overwrite" && job.kind != "view")
+        return task.refuse("Daybook partitions by ingestion time only under the strategy insert_overwrite",
+                           "Partition by a column, or run the model with dbt.");
+    TRY(planner->second(task, session, job));
+    if (session.access == Access::Read && task.dialect().capabilities().scansCostMoney)
+        estimateBytes(job, session);
+    return {};
 }
 
 Job planJob(Task task, const Session& session, const Blocked& blocked,

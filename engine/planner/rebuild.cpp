@@ -17,6 +17,8 @@ Result<std::optional<Dated>> datedTable(const Task& task, const Session& session
         return std::nullopt;
     TRY_ASSIGN(const auto columns, task.dialect().columns(*session.connection, relation, session.stop));
     const Column* column = findColumn(columns, time);
+    if (const auto ingested = ingestionTime(task); ingested && !column)
+        return Dated{relation, *ingested};
     if (column ? column->timeKind == TimeKind::NotTime : time.find('(') == std::string::npos)
         return std::nullopt;
     return Dated{relation, {time, column ? column->timeKind : TimeKind::Unknown}};
@@ -67,16 +69,22 @@ Part checkAndSwap(const BatchWork& work, const std::optional<Dated>& live,
         } else if (!work.shape) {
             builder.defer();
         }
-        if (const auto time = stagedTime(task, shape); live && time) {
+        if (const auto time = ingestionTime(task) ? *ingestionTime(task) : stagedTime(task, shape);
+            live && time) {
             builder.step.guard = {.scope = Guard::Scope::WholeTable, .allowDelete = task.allowDelete()};
-            builder.add(Purpose::Check, checks.countByBatch({work.table, *time}), Reading::StagedRows);
+
             // Bounded, as a warehouse may refuse to scan a partitioned table without a filter.
             const Timeline& timeline = task.config().batching->timeline;
             const BatchSet ever(timeline.covering({std::chrono::sys_days(std::chrono::year(1900) / 1 / 1),
                                                    std::chrono::sys_days(std::chrono::year(9000) / 1 / 1)}));
+            const std::string filter =
+                task.config().table.requirePartitionFilter ? checks.inBatches(*time, ever) : "";
+            builder.add(Purpose::Check, checks.countByBatch({work.table, *time}, filter),
+                        Reading::StagedRows);
             builder.add(Purpose::Check, checks.countByBatch(*live, checks.inBatches(live->time, ever)),
                         Reading::TableRows);
-            checks.addEarliestInputs(builder, work.inputs, task.batches->span());
+            checks.addEarliestInputs(builder, work.inputs,
+                                     task.node().isMicrobatch() ? task.batches->span() : ever.span());
         } else if (liveKind == RelationKind::Table || liveKind == RelationKind::PartitionedTable) {
             builder.step.guard = {.scope = Guard::Scope::WholeTable, .allowDelete = task.allowDelete()};
             builder.add(Purpose::Check,
@@ -164,11 +172,17 @@ Statements clearUnkept(const BatchWork& work, const BatchSet& kept) {
                         BatchChecks(task).outsideBatches(time, kept))};
 }
 
+Result<Part> guardedSwap(const BatchWork& work, const Session& session) {
+    const Relation& relation = work.task.node().relation;
+    TRY_ASSIGN(const auto liveKind, work.task.catalog().kind(*session.connection, relation, session.stop));
+    TRY_ASSIGN(const auto live, datedTable(work.task, session, relation));
+    return checkAndSwap(work, live, liveKind);
+}
+
 Result<Step> swapStep(const BatchWork& work, const Session& session) {
     const Task& task = work.task;
     const Relation& relation = task.node().relation;
-    TRY_ASSIGN(const auto liveKind, task.catalog().kind(*session.connection, relation, session.stop));
-    TRY_ASSIGN(const auto live, datedTable(task, session, relation));
+    TRY_ASSIGN(Part swap, guardedSwap(work, session));
 
     StepBuilder builder(task, relation);
     builder.step.order = Step::Order::Alone;
@@ -176,7 +190,7 @@ Result<Step> swapStep(const BatchWork& work, const Session& session) {
     builder.step.repeatable = false;
     switchZone(task, builder);
     builder.begin();
-    Parts parts{checkAndSwap(work, live, liveKind)};
+    Parts parts{std::move(swap)};
     addGrants(parts, task, RelationKind::Table);
     CompileRequest request = work.request({task.batches->span().last, task.batches->span().last});
     request.self.reset();

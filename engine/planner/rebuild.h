@@ -19,6 +19,9 @@ Result<BatchSet> keptBatches(const BatchWork& work, const Session& session,
 /// Deletes from the rebuild's table all but the batches that are kept.
 Statements clearUnkept(const BatchWork& work, const BatchSet& kept);
 
+/// Swaps the work's table in, unless that would delete what needs consent.
+Result<Part> guardedSwap(const BatchWork& work, const Session& session);
+
 Result<Step> swapStep(const BatchWork& work, const Session& session);
 
 } // namespace daybook

@@ -193,6 +193,10 @@ Verdict inspect(const Job& job, const Step& step, const Statement& statement, co
     }
     case Reading::Refusal: {
         TRY_ASSIGN(const std::int64_t rows, onlyCount(result));
+        if (rows != 0 && statement.holds)
+            return Objection{.outcome = Outcome::Held,
+                             .message = fmt::format("held: it would delete {} {}", counted(rows, "row"),
+                                                    statement.refusal)};
         if (rows != 0)
             return Objection{
                 .message = fmt::format("the model gave {} {}", counted(rows, "row"), statement.refusal)};

@@ -34,7 +34,9 @@ SqlResult RunThread::send(StepNumber step, const Statement& statement) {
     if (stoppable && m_stop.stop_requested())
         return tl::unexpected(SqlError{.kind = SqlError::Kind::Cancelled, .message = "stopped"});
     const Instant started = systemNow();
-    SqlResult result = m_connection->execute(statement.sql, stoppable ? m_stop : std::stop_token());
+    SqlResult result = statement.copies.empty()
+                           ? m_connection->execute(statement.sql, stoppable ? m_stop : std::stop_token())
+                           : m_connection->copyPartitions(statement.copies, statement.sql, m_stop);
     log(step, statement.sql, statement.purpose, result, systemNow() - started);
     return result;
 }

@@ -25,6 +25,9 @@ public:
             m_attempt.message = "stopped";
         }
         m_attempt.batches = m_step->batches;
+        if (m_step->findsBatches && m_attempt.landed)
+            for (const auto& [batch, rows] : m_attempt.findings.staged.value_or(Findings::RowsByBatch()))
+                m_attempt.batches.add(batch);
         m_attempt.message = maskSecrets(std::move(m_attempt.message));
         return std::move(m_attempt);
     }

@@ -84,6 +84,22 @@ Progress runParts(RunThread& thread, const Job& job, const Step& whole, const st
     return progress;
 }
 
+/// Settles the batches that were held, and lets the step's others go on.
+Progress runUnheld(RunThread& thread, const Job& job, const Step& step, StepAttempt tried,
+                   const std::function<void()>& awaitTurn) {
+    BatchSet held;
+    BatchSet others = std::exchange(tried.batches, {});
+    for (const auto& [batch, reason] : tried.held) {
+        held.add(batch);
+        others.remove(batch);
+    }
+    Progress progress = conclude(thread.reporter(), job, tried);
+    if (!others.empty())
+        progress.add(runParts(thread, job, {.narrow = [&](const BatchSet&) { return step.without(held); }},
+                              {others}, awaitTurn));
+    return progress;
+}
+
 } // namespace
 
 void Progress::add(const Progress& other) {
@@ -119,6 +135,8 @@ Progress runStep(RunThread& thread, const Job& job, const Step& step,
                          systemNow()});
         return {.toRedo = step.batches};
     }
+    if (step.without && !tried.held.empty())
+        return runUnheld(thread, job, step, std::move(tried), awaitTurn);
     if (tried.parts.empty())
         return conclude(thread.reporter(), job, tried);
     abandon(thread.reporter(), job, tried, "Trying its batches apart.");

@@ -53,7 +53,7 @@ public:
                 return true;
         }
         if (task.config().batching && (!left.failed.empty() || !left.held.empty()))
-            return takeWindows(task, left, refreshed && !left.rebuilding);
+            return takeWindows(task, left, refreshed && (!left.rebuilding || !task.node().isMicrobatch()));
         if (!wantsRetry(left.lastJob) || task.node().isMicrobatch())
             return false;
         TRY(useVars(task, left.lastRun.vars));
@@ -103,6 +103,10 @@ private:
         const std::string vars = windows.front().vars;
         const bool ownVars = !m_workspace.manifest->options.vars.empty();
         TRY(useVars(task, vars));
+        if (!task.node().isMicrobatch() && (refreshed || !task.config().batching->rangeVars)) {
+            task.fullRefresh = task.config().fullRefresh.value_or(refreshed);
+            return true; // its SQL chooses the partitions, as it did then
+        }
         task.batches = batchesOf(windows, timeline, ownVars ? nullptr : &vars);
         if (task.batches != batchesOf(windows, timeline, nullptr))
             m_warnings.push_back(

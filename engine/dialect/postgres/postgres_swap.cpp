@@ -9,6 +9,8 @@ namespace {
 
 // PostgreSQL binds a view to a table itself and not to its name, so the views above `live` are written down,
 // dropped and made again. Nothing is dropped with CASCADE: whatever else depends on it fails the swap.
+// Two tables may have a view in common, so such swaps take turns, and `live` may be made anew during the
+// wait.
 constexpr std::string_view swapDeclarations = R"(declare
   live regclass := to_regclass({live});
   built regclass := {built};
@@ -16,6 +18,10 @@ constexpr std::string_view swapDeclarations = R"(declare
   nouns jsonb := '{{"r": "table", "p": "table", "f": "foreign table", "v": "view", "m": "materialized view"}}';
   saved jsonb; item jsonb; step text;
 begin
+  if exists (select from pg_depend where refobjid = live and classid = 'pg_rewrite'::regclass) then
+    perform pg_advisory_xact_lock(hashtextextended('daybook views', 0));
+    live := (select l.oid from pg_class l join pg_class b using (relnamespace) where b.oid = built and l.relname = {name});
+  end if;
 )";
 
 // A view that keeps its columns is changed in place, which disturbs nothing.
@@ -125,12 +131,13 @@ std::string regclassText(const Dialect& dialect, const Relation& relation) {
 std::string postgresSwap(const Dialect& dialect, const Relation& live, const Relation& built,
                          std::span<const Relation> expendable) {
     const auto name = [&](const Relation& relation) { return regclassText(dialect, relation); };
+    const std::string newName = dialect.literal(dialect.catalogName(live));
     const std::string declarations =
-        fmt::format(swapDeclarations, fmt::arg("live", name(live)), fmt::arg("built", name(built)),
+        fmt::format(swapDeclarations, fmt::arg("live", name(live)), fmt::arg("name", newName),
+                    fmt::arg("built", name(built)),
                     fmt::arg("expendable", "array[" + joinMapped(expendable, ", ", name) + "]"));
-    return doBlock(fmt::format(
-        "{}{}{}{}{}", declarations, swapViewInPlace, swapSaveReaders, swapRefill,
-        fmt::format(swapAndRestore, fmt::arg("name", dialect.literal(dialect.catalogName(live))))));
+    return doBlock(fmt::format("{}{}{}{}{}", declarations, swapViewInPlace, swapSaveReaders, swapRefill,
+                               fmt::format(swapAndRestore, fmt::arg("name", newName))));
 }
 
 } // namespace daybook

@@ -1,3 +1,4 @@
+#include "base/parallel.h"
 #include "base/text.h"
 #include "support/servers.h"
 
@@ -272,6 +273,32 @@ TEST_F(PostgresDialect, ASwapKeepsAnotherRolesView) {
     EXPECT_THAT(rebuild("select 1 as other"), HasSubstr("theirs"));
     warehouse.execute("reset role");
     EXPECT_EQ(warehouse.number("select id from theirs"), 5);
+}
+
+TEST_F(PostgresDialect, TablesThatShareAViewCanBeSwappedAtOnce) {
+    warehouse.execute(
+        "create table a as select 0 as n; create table b as select 0 as n;"
+        "create view both_ as select a.n + b.n as n from a, b; create view above as table both_");
+    parallelFor(
+        2,
+        [&](std::size_t i) {
+            const auto session = warehouse.connect();
+            const Relation table = warehouse.relation(i == 0 ? "a" : "b");
+            const Relation built = warehouse.relation(table.identifier + "_built");
+            for (int n = 1; n <= 15; ++n) {
+                Statements statements = dialect.transaction(table).begin;
+                statements.push_back(
+                    dialect.createTable(built, fmt::format("select {} as n", n), {}).front());
+                statements.push_back(dialect.swapTable(table, RelationKind::Table, built, {}, {}).front());
+                statements.emplace_back("commit");
+                for (const std::string& statement : statements) {
+                    const SqlResult result = session->execute(statement);
+                    ASSERT_TRUE(result) << result.error().message;
+                }
+            }
+        },
+        2);
+    EXPECT_EQ(warehouse.number("select n from above"), 30);
 }
 
 TEST_F(PostgresDialect, GrantsBecomeExactlyThoseGiven) {
