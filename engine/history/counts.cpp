@@ -17,9 +17,9 @@ void eachField(Archive& archive, Record& record) {
     else if constexpr (std::is_same_v<Plain, StoredCounts::Input>)
         archive(record.name, record.rows, record.undated);
     else
-        archive(record.subject, record.at, record.tableExists, record.rowForRow, record.hasDatedInputs,
-                record.needsScan, record.table, record.undated, record.inputs, record.eachInput,
-                record.superseded, record.sightings);
+        archive(record.subject, record.at, record.through, record.tableExists, record.rowForRow,
+                record.hasDatedInputs, record.needsScan, record.table, record.undated, record.inputs,
+                record.eachInput, record.superseded, record.sightings);
 }
 
 class Packer {

@@ -172,6 +172,7 @@ struct StoredCounts {
 
     std::string subject; ///< Names the table and its timeline. Counts of another subject are of no use.
     Instant at;
+    Batch through = 0; ///< The last batch that had begun.
     bool tableExists = false;
     bool rowForRow = false;
     bool hasDatedInputs = true;

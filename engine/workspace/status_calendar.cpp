@@ -73,7 +73,7 @@ std::optional<Batch> expiryHorizon(const std::optional<StoredCounts>& counts) {
 BatchFacts ownFacts(const Dossier& dossier, Batch batch, const BatchRecord* record) {
     BatchFacts facts{.sqlDigest = dossier.sqlDigest, .keysMoved = record ? record->keysMoved : 0};
     const Build* build = record && record->build ? &*record->build : nullptr;
-    if (const auto& counts = dossier.counts) {
+    if (const auto& counts = dossier.counts; counts && batch <= counts->through) {
         const Tally* table = entryAt(counts->table, batch);
         const std::int64_t* superseded = entryAt(counts->superseded, batch);
         facts.rows = table ? table->rows : 0;

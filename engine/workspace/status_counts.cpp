@@ -272,6 +272,8 @@ Result<std::vector<FreshCounts>> countModels(const Workspace& workspace, const s
     for (std::size_t i = 0; i < models.size(); ++i) {
         all[i].counts.subject = countsSubject(workspace, models[i]);
         all[i].counts.at = started;
+        all[i].counts.through =
+            workspace.manifest->node(models[i]).config.batching->timeline.batchAt(workspace.now());
     }
     return all;
 }

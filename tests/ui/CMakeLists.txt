@@ -2,7 +2,7 @@ daybook_precompiled(ui_test_pch HEADERS <QtWidgets> <QTest> USES Qt6::Widgets Qt
 
 add_library(ui_support STATIC)
 daybook_sources(ui_support FOLDERS support PRECOMPILED ui_test_pch)
-target_link_libraries(ui_support PUBLIC ui support Qt6::Test)
+target_link_libraries(ui_support PUBLIC ui project_support Qt6::Test)
 
 # One Qt Test program a file: editor_test.cpp becomes ui_editor_test.
 file(GLOB programs CONFIGURE_DEPENDS *_test.cpp)
