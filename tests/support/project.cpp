@@ -54,9 +54,8 @@ Plan TestProject::plan(const RunRequest& request) const {
 RunSummary TestProject::run(const RunRequest& request, const RunListener& listener,
                             std::stop_token stop) const {
     const Workspace workspace = open(request.fullRefresh);
-    const RunListener deaf = [](const RunEvent&) {};
-    return must(executeRun(workspace, must(prepareRun(workspace, request)), listener ? listener : deaf,
-                           std::move(stop)));
+
+    return must(executeRun(workspace, must(prepareRun(workspace, request)), listener, std::move(stop)));
 }
 
 std::unique_ptr<QProcess> TestProject::start(const std::vector<std::string>& arguments) const {

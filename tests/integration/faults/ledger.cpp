@@ -45,7 +45,7 @@ void Ledger::insert(const LedgerRows& rows) const {
 
 LedgerRows Ledger::read(std::string_view table) const {
     LedgerRows rows;
-    if (std::ranges::count(warehouse.relations(), table) == 0)
+    if (table == "m" && std::ranges::count(warehouse.relations(), table) == 0)
         return rows;
     for (const std::string& row : warehouse.rows(fmt::format("select id, v from {} order by id, v", table))) {
         const auto values = split(row, "|");

@@ -19,7 +19,7 @@ struct Ledger {
     Ledger(Engine engine, LedgerModel model);
 
     void insert(const LedgerRows& rows) const;
-    /// Empty if there is no such table.
+    /// Of a table or a subquery. The model has none until it is built.
     LedgerRows read(std::string_view table) const;
     /// What the model should give for these rows of the source, worked out without SQL.
     LedgerRows expected(const LedgerRows& source) const;

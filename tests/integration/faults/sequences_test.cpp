@@ -1,65 +1,30 @@
 #include "ledger.h"
+#include "mishap.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
 
-#include <random>
-
 namespace daybook::test {
 namespace {
-
-/// What befalls one statement of a run.
-struct Mishap {
-    enum class Kind { None, Error, Deadlock, LostBefore, LostAfter, Stop };
-
-    Kind kind = Kind::None;
-    std::atomic<int> statementsLeft = 0;
-    std::stop_source stop;
-};
-
-class Unlucky : public Connection {
-public:
-    Unlucky(std::unique_ptr<Connection> real, Mishap& mishap) : m_real(std::move(real)), m_mishap(mishap) {}
-
-    SqlResult execute(std::string_view sql, std::stop_token stop, std::size_t maxRows) override {
-        using enum Mishap::Kind;
-        const Mishap::Kind kind = m_mishap.statementsLeft-- == 0 ? m_mishap.kind : None;
-        if (kind == Error || kind == Deadlock)
-            return tl::unexpected(
-                SqlError{kind == Error ? SqlError::Kind::Other : SqlError::Kind::Transient, "injected"});
-        if (kind == Stop)
-            m_mishap.stop.request_stop();
-        if (kind == LostAfter && m_real)
-            std::ignore = m_real->execute(sql, stop, maxRows);
-        if (kind == LostBefore || kind == LostAfter)
-            m_real.reset();
-        if (!m_real)
-            return tl::unexpected(SqlError{SqlError::Kind::ConnectionLost, "injected"});
-        return m_real->execute(sql, std::move(stop), maxRows);
-    }
-
-private:
-    std::unique_ptr<Connection> m_real;
-    Mishap& m_mishap;
-};
 
 /// Plays one seed's changes to the source and runs of the model.
 class Sequence {
 public:
     Sequence(Engine engine, unsigned seed)
-        : m_random(seed), m_ledger(engine, static_cast<LedgerModel>(seed % ledgerModels)) {
+        : m_dice(seed), m_ledger(engine, static_cast<LedgerModel>(seed % ledgerModels)) {
         load(1, ledgerDays);
     }
 
     void step() {
-        for (int changes = between(1, 3); changes > 0; --changes)
+        for (int changes = m_dice.between(1, 3); changes > 0; --changes)
             changeSource();
-        const RunRequest request = randomRequest();
+        RunRequest request = m_dice.anyRequest();
+        request.allowDelete = m_dice.between(0, 3) == 0;
         const LedgerRows before = m_ledger.read("m");
         const std::map<int, Outcome> outcomes = run(request);
         const LedgerRows after = m_ledger.read("m");
         const LedgerRows fresh = m_ledger.expected(m_ledger.read("t"));
-        SCOPED_TRACE(m_story);
+        SCOPED_TRACE(m_dice.story());
         if (request.fullRefresh && !before.empty()) {
             EXPECT_THAT(after, testing::AnyOf(before, fresh));
         }
@@ -81,7 +46,7 @@ public:
     }
 
     void finish() const {
-        SCOPED_TRACE(m_story);
+        SCOPED_TRACE(m_dice.story());
         mendSource();
         const RunRequest all{
             .command = Command::Backfill, .batchList = dayList(1, ledgerDays), .allowDelete = true};
@@ -94,13 +59,11 @@ public:
     }
 
 private:
-    int between(int least, int most) { return least + static_cast<int>(m_random() % (most - least + 1)); }
-
     void load(int first, int last) {
         LedgerRows rows;
         for (int day = first; day <= last; ++day) {
-            for (int count = between(1, 3); count > 0; --count)
-                rows.emplace(day * 1000 + ++m_serials[day], between(0, 99));
+            for (int count = m_dice.between(1, 3); count > 0; --count)
+                rows.emplace(day * 1000 + ++m_serials[day], m_dice.between(0, 99));
         }
         m_ledger.insert(rows);
     }
@@ -108,13 +71,13 @@ private:
     void mendSource() const { m_ledger.warehouse.execute("update t set v = 1 where v < 0"); }
 
     void changeSource() {
-        const int day = between(1, ledgerDays);
+        const int day = m_dice.between(1, ledgerDays);
         const std::string inDay = fmt::format("id between {0}000 and {0}999", day);
         const std::array changes{"update t set v = v + 1 where v >= 0",
                                  "update t set v = v + 1 where v >= 0 and id % 2 = 0",
                                  "delete from t where {} and id % 2 = 0", "delete from t where {}",
                                  "update t set v = -9223372036854775807 - 1 where {}"};
-        const auto choice = static_cast<std::size_t>(between(0, 8));
+        const auto choice = static_cast<std::size_t>(m_dice.between(0, 8));
         if (choice < changes.size())
             m_ledger.warehouse.execute(fmt::format(fmt::runtime(changes.at(choice)), inDay));
         else if (choice == changes.size())
@@ -123,38 +86,8 @@ private:
             load(day, std::min(ledgerDays, day + 5));
     }
 
-    RunRequest randomRequest() {
-        const int kind = between(0, 7);
-        const int first = between(0, 1) == 0 ? 1 : between(1, ledgerDays);
-        const int last = between(0, 1) == 0 ? ledgerDays : between(first, ledgerDays);
-        RunRequest request{.command = kind < 3   ? Command::Run
-                                      : kind < 5 ? Command::Retry
-                                                 : Command::Backfill,
-                           .fullRefresh = kind == 1 || kind == 2,
-                           .allowDelete = between(0, 3) == 0,
-                           .preview = between(0, 1) == 0};
-        if (request.command == Command::Backfill)
-            request.batchList = dayList(first, last);
-        m_story += fmt::format("\n{} {}{}{}", commandName(request.command), request.batchList,
-                               request.fullRefresh ? " --full-refresh" : "",
-                               request.allowDelete ? " --allow-delete" : "");
-        return request;
-    }
-
     /// Gives the last outcome of each day that was tried.
     std::map<int, Outcome> run(const RunRequest& request) {
-        Mishap mishap{static_cast<Mishap::Kind>(between(0, 5))};
-        Workspace workspace = m_ledger.project.open(request.fullRefresh);
-        mishap.statementsLeft = -1;
-        workspace.connect = [&mishap, real = workspace.connect](Access access, std::stop_token stop) {
-            return real(access, std::move(stop)).map([&](std::unique_ptr<Connection> connection) {
-                return std::unique_ptr<Connection>(std::make_unique<Unlucky>(std::move(connection), mishap));
-            });
-        };
-        const PreparedRun prepared = must(prepareRun(workspace, request));
-        mishap.statementsLeft = between(0, between(0, 1) == 0 ? 25 : 70);
-        m_story += fmt::format(", mishap {} at statement {}", static_cast<int>(mishap.kind),
-                               mishap.statementsLeft.load());
         std::map<int, Outcome> outcomes;
         m_rebuilt = false;
         const auto note = [&](const RunEvent& event) {
@@ -165,31 +98,62 @@ private:
                     outcomes[dayOfBatch(attempt.batch)] = attempt.outcome;
             }
         };
-        m_story += fmt::format(
-            ": {}",
-            outcomeName(must(executeRun(workspace, prepared, note, mishap.stop.get_token())).outcome));
+        m_dice.runWithMishap(m_ledger.project, request, note);
         return outcomes;
     }
 
-    std::mt19937 m_random;
+    Dice m_dice;
     Ledger m_ledger;
     std::map<int, int> m_serials;
-    std::string m_story;
     bool m_rebuilt = false; ///< The last run wrote to a table aside.
 };
 
 using Sequences = testing::TestWithParam<Engine>;
 
 /// DAYBOOK_SEQUENCES sets how many seeds each warehouse gets.
+int seedsWanted() {
+    return std::max(ledgerModels, qEnvironmentVariableIntValue("DAYBOOK_SEQUENCES"));
+}
+
 TEST_P(Sequences, EveryBatchIsWhollyOldOrWhollyNew) {
-    const int seeds = std::max(ledgerModels, qEnvironmentVariableIntValue("DAYBOOK_SEQUENCES"));
-    for (int index = 0; index < seeds && !HasFailure(); ++index) {
+    for (int index = 0; index < seedsWanted() && !HasFailure(); ++index) {
         const unsigned seed = static_cast<unsigned>(GetParam()) * 1'000'000 + index;
         SCOPED_TRACE(fmt::format("seed {}", seed));
         Sequence sequence(GetParam(), seed);
         for (int step = 0; step < 10 && !HasFailure(); ++step)
             sequence.step();
         sequence.finish();
+    }
+}
+
+/// The source keeps every version of a row, and a version's v is its day.
+TEST_P(Sequences, AKeyIsNeverDoubledLostOrTakenBack) {
+    for (int seed = 0; seed < std::max(1, seedsWanted() / ledgerModels) && !HasFailure(); ++seed) {
+        Dice dice(seed);
+        const Ledger ledger(GetParam(), LedgerModel::KeyedCopy);
+        std::set<std::pair<std::int64_t, std::int64_t>> versions;
+        for (int step = 0; step < 10 && !HasFailure(); ++step) {
+            for (int count = 0; count < 5; ++count) {
+                const int id = dice.between(1, 12);
+                const int day = dice.between(1, ledgerDays);
+                if (versions.emplace(id, day).second)
+                    ledger.warehouse.execute(
+                        fmt::format("insert into t values ({0}, '2024-10-{1:02} 06:00:00', {1})", id, day));
+            }
+            const LedgerRows before = ledger.read("m");
+            dice.runWithMishap(ledger.project, dice.anyRequest(), {});
+            const LedgerRows after = ledger.read("m");
+            SCOPED_TRACE(fmt::format("seed {}{}", seed, dice.story()));
+            for (const auto& [id, day] : before)
+                EXPECT_THAT(after, testing::Contains(testing::Pair(id, testing::Ge(day))));
+            for (const auto& [id, day] : after)
+                EXPECT_EQ(after.count(id), 1U);
+        }
+        const RunSummary all =
+            ledger.project.run({.command = Command::Backfill, .batchList = dayList(1, ledgerDays)});
+        EXPECT_EQ(all.outcome, Outcome::Succeeded)
+            << "seed " << seed << dice.story() << all.jobs.at(0).message;
+        EXPECT_EQ(ledger.read("m"), ledger.read("(select id, max(v) as v from t group by id) latest"));
     }
 }
 

@@ -73,6 +73,14 @@ TEST_P(Held, ExpiryIsSeenThroughAnEphemeralModel) {
     EXPECT_EQ(ids(), allIds);
 }
 
+TEST_P(Held, ExpiryIsSeenWhereNoInputIsFiltered) {
+    project.source("t");
+    build(copy, "");
+    sql("delete from t where id in (11, 31)");
+    EXPECT_EQ(heldBatches(backfill(1, 5)), "2024-10-01");
+    EXPECT_THAT(ids("id in (11, 31)"), ElementsAre(11));
+}
+
 TEST_P(Held, AnEmptyDayThatStaysEmptyIsNot) {
     sql("delete from t where id in (31, 32)");
     build();

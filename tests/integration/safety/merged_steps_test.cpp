@@ -53,6 +53,12 @@ TEST_P(MergedSteps, SoDoesWhatReadsTheBatch) {
     EXPECT_EQ(ids("id - v * 10 in (1, 2)").size(), 60U);
 }
 
+TEST_P(MergedSteps, OrReadsTheWindowFromItsConfig) {
+    build("{% set start = config.get('__dbt_internal_microbatch_event_time_start') %}"
+          "select id, ts, {{ start.day if start else 0 }} as v from $t");
+    EXPECT_EQ(ids("id - v * 10 in (1, 2)").size(), 60U);
+}
+
 TEST_P(MergedSteps, AnInputReadBothWaysIsWholeWhereItIsRendered) {
     build("select id, ts, (select count(*) from {{ source('raw', 't').render() }} a) as v from $t");
     EXPECT_EQ(ids("v = 60").size(), 60U);

@@ -116,6 +116,18 @@ TEST_P(FullRefresh, ResumedUnderOtherVarsDoesNotMixThem) {
     EXPECT_EQ(ids("v = 5"), allIds);
 }
 
+TEST_P(FullRefresh, ResumedTakesItsOwnVarsAndNotALaterRuns) {
+    build("select id, ts, abs(v) + {{ var('add', 0) }} as v from $t", "");
+    poison(31);
+    ASSERT_THAT(refresh(), fails());
+    sql("update t set v = 0");
+    project.vars = "{add: 9}";
+    ASSERT_THAT(backfill(5), succeeds());
+    project.vars.clear();
+    EXPECT_THAT(retry(), succeeds());
+    EXPECT_EQ(ids("v = 0"), allIds);
+}
+
 TEST_P(FullRefresh, ResumedWithoutItsTableStartsAgain) {
     failOnThirdDay();
     for (const std::string& name : warehouse.relations()) {

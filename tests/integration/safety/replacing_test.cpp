@@ -153,6 +153,25 @@ TEST_P(Replacing, ABatchIdOfAnyLengthIsKeptWhole) {
     EXPECT_THAT(ids("label = 'xxxxx'"), ElementsAre(51, 52));
 }
 
+TEST_P(Replacing, TheLastMicrosecondStaysInItsDay) {
+    sql("update t set ts = '2024-10-03 23:59:59.999999' where id = 32");
+    build(copy, "");
+    EXPECT_THAT(backfill(4), succeeds());
+    EXPECT_EQ(ids(), allIds);
+    EXPECT_THAT(backfill(3), succeeds());
+    EXPECT_EQ(ids(), allIds);
+}
+
+TEST_P(Replacing, ATableThatRoundsTimesDoublesNoRow) {
+    sql(fmt::format("create table m (id integer, ts {}(0), v bigint)",
+                    on(Engine::MariaDb) ? "datetime" : "timestamp"));
+    sql("update t set ts = '2024-10-03 23:59:59.6' where id = 32");
+    model(copy, "");
+    backfill(3);
+    backfill(3);
+    EXPECT_LE(ids("id = 32").size(), 1U);
+}
+
 TEST_P(Replacing, ADryRunWritesNothing) {
     model(copy, "pre_hook='delete from t'");
     const CliResult result = project.cli({"run", "--dry-run"});

@@ -1,4 +1,5 @@
 #include "shop.h"
+#include "support/interception.h"
 
 #include <fmt/format.h>
 
@@ -85,33 +86,13 @@ TEST_P(Retry, FailFastLeavesTheRestToIt) {
     EXPECT_EQ(ids("v = 1"), allIds);
 }
 
-/// Passes everything on, but loses the answer to the first commit.
-class LosesACommit : public Connection {
-public:
-    LosesACommit(std::unique_ptr<Connection> real, std::atomic<bool>& lost)
-        : m_real(std::move(real)), m_lost(lost) {}
-
-    SqlResult execute(std::string_view sql, std::stop_token stop, std::size_t maxRows) override {
-        SqlResult result = m_real->execute(sql, std::move(stop), maxRows);
-        if (sql == "commit" && !m_lost.exchange(true))
-            return tl::unexpected(SqlError{SqlError::Kind::ConnectionLost, "the network went away"});
-        return result;
-    }
-
-private:
-    std::unique_ptr<Connection> m_real;
-    std::atomic<bool>& m_lost;
-};
-
 RunSummary runLosingACommit(Workspace workspace, const RunRequest& request) {
     std::atomic<bool> lost = false;
-    workspace.connect = [&lost, real = workspace.connect](Access access, std::stop_token stop) {
-        return real(access, std::move(stop)).map([&](std::unique_ptr<Connection> connection) {
-            return std::unique_ptr<Connection>(std::make_unique<LosesACommit>(std::move(connection), lost));
-        });
-    };
-    const RunSummary run =
-        must(executeRun(workspace, must(prepareRun(workspace, request)), [](const RunEvent&) {}));
+    workspace.connect = intercepted(workspace.connect, [&](std::string_view sql, const auto& send) {
+        const SqlResult result = send();
+        return sql == "commit" && !lost.exchange(true) ? injected(SqlError::Kind::ConnectionLost) : result;
+    });
+    const RunSummary run = must(executeRun(workspace, must(prepareRun(workspace, request)), {}));
     EXPECT_TRUE(lost);
     return run;
 }
@@ -121,6 +102,20 @@ TEST_P(Retry, ABatchIsRunAgainAfterALostCommit) {
     sql("update t set v = 1");
     EXPECT_THAT(runLosingACommit(project.open(), backfillOf("2024-10-01..2024-10-05")), succeeds());
     EXPECT_EQ(ids("v = 1"), allIds);
+}
+
+TEST_P(Retry, ADeadlockIsTriedAgainOnlySoOften) {
+    build(copy, "");
+    sql("update t set v = 1");
+    Workspace workspace = project.open();
+    std::atomic<int> commits = 0;
+    workspace.connect = intercepted(workspace.connect, [&](std::string_view sql, const auto& send) {
+        return sql == "commit" && ++commits < 20 ? injected(SqlError::Kind::Transient) : send();
+    });
+    EXPECT_THAT(must(executeRun(workspace, must(prepareRun(workspace, backfillOf("2024-10-03"))), {})),
+                fails());
+    EXPECT_GT(commits, 1);
+    EXPECT_EQ(ids("v = 0"), allIds);
 }
 
 TEST_P(Retry, AnAppendIsNeverRunAgainAfterALostCommit) {

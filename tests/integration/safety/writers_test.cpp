@@ -74,6 +74,26 @@ TEST_P(TwoWriters, MayShareAHistory) {
     EXPECT_EQ(ids(), allIds);
 }
 
+TEST_P(TwoWriters, OneThatWaitsForTheLockCanBeStopped) {
+    build(copy, "");
+    sql("update t set v = 1");
+    const auto other = warehouse.connect();
+    for (const std::string& statement : warehouse.dialect()->transaction(warehouse.relation("m")).begin)
+        must(other->execute(statement));
+    std::stop_source stop;
+    std::jthread stopper;
+    const auto stopSoon = [&](const RunEvent& event) {
+        if (std::holds_alternative<StepStarted>(event) && !stopper.joinable())
+            stopper = std::jthread([&] {
+                std::this_thread::sleep_for(std::chrono::milliseconds(300));
+                stop.request_stop();
+            });
+    };
+    EXPECT_THAT(project.run(backfillOf("2024-10-03"), stopSoon, stop.get_token()),
+                EndsAs(Outcome::Cancelled));
+    EXPECT_EQ(ids("v = 0"), allIds);
+}
+
 using TwoWritersOnPostgres = TwoWriters;
 SHOP_SUITE(TwoWritersOnPostgres, std::array{Engine::Postgres});
 
