@@ -149,6 +149,12 @@ Result<Merge> mergeOf(const Task& task, const Relation& table, const Relation& s
                 .updateColumns = config.mergeUpdateColumns,
                 .keys = config.uniqueKey,
                 .predicates = config.incrementalPredicates};
+    // A key may be in any partition, but BigQuery refuses a merge that does not mention them.
+    if (config.table.requirePartitionFilter && config.table.partitioning &&
+        task.dialect().flavour() == sql::Flavour::BigQuery)
+        merge.predicates.push_back(
+            fmt::format("DBT_INTERNAL_DEST.{0} is null or DBT_INTERNAL_DEST.{0} is not null",
+                        config.table.partitioning->field));
     if (config.mergeUpdateColumns.empty())
         std::ranges::copy_if(
             shape.inserted, std::back_inserter(merge.updateColumns), [&](const std::string& column) {

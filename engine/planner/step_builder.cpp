@@ -51,6 +51,9 @@ void StepBuilder::add(Purpose purpose, const Statements& statements, Reading rea
 }
 
 void StepBuilder::addDdl(Purpose purpose, const Statements& statements, Reading reading) {
+    if (!statements.empty() && !step.statements.empty() && step.statements.back().purpose == Purpose::Begin &&
+        step.statements.back().sql == "begin" && step.statements.back().deferred == m_deferring)
+        step.statements.pop_back(); // it would only be committed empty
     add(purpose, statements, reading);
     if (!statements.empty())
         resume();

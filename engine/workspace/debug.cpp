@@ -25,6 +25,9 @@ DebugCheck checkDriver(const Target& target, const std::vector<OdbcDriver>& inst
     if (!name)
         return failedCheck("ODBC driver", name.error());
     const auto driver = std::ranges::find(installed, *name, &OdbcDriver::name);
+    if (std::error_code ignored; driver == installed.end() && !std::filesystem::exists(*name, ignored))
+        return {"ODBC driver", DebugVerdict::Warned, *name + " is neither an installed driver nor a file",
+                "Check odbc_driver."};
     if (driver != installed.end() && driver->serialised)
         return {"ODBC driver", DebugVerdict::Warned,
                 *name + " has Threading=3, so batches run one at a time and Stop waits for the query to end",

@@ -54,7 +54,8 @@ public:
         }
         if (task.config().batching && (!left.failed.empty() || !left.held.empty()))
             return takeWindows(task, left, refreshed && (!left.rebuilding || !task.node().isMicrobatch()));
-        if (!wantsRetry(left.lastJob) || task.node().isMicrobatch())
+        const bool consented = left.lastJob == Outcome::Held && m_request.allowDelete;
+        if ((!wantsRetry(left.lastJob) && !consented) || task.node().isMicrobatch())
             return false;
         TRY(useVars(task, left.lastRun.vars));
         task.fullRefresh = task.config().fullRefresh.value_or(refreshed);

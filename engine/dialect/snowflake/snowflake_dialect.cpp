@@ -110,9 +110,9 @@ public:
         Statements statements;
         if (liveKind && liveKind != RelationKind::Table)
             statements.push_back(drop(live, *liveKind));
-        const TableOptions lifetime{.transient = options.transient};
+
         statements.push_back(fmt::format("create or replace {} clone {} copy grants",
-                                         tableHeading(render(live), lifetime), render(built)));
+                                         tableHeading(render(live), options), render(built)));
         if (!options.clusterBy.empty()) // a clone starts with it suspended
             statements.push_back(fmt::format("alter table {} resume recluster", render(live)));
         statements.push_back(drop(built, RelationKind::Table));
@@ -149,9 +149,14 @@ private:
     }
 
     std::string tableHeading(std::string_view name, const TableOptions& options) const override {
-        return fmt::format("{}table {}{}", options.transient.value_or(true) ? "transient " : "", name,
-                           options.clusterBy.empty() ? ""
-                                                     : " cluster by (" + join(options.clusterBy, ", ") + ")");
+        return fmt::format("{}table {}", options.transient.value_or(true) ? "transient " : "", name);
+    }
+
+    /// CREATE TABLE AS takes a clustering key only with a list of columns.
+    Statements afterCreating(const Relation& table, const TableOptions& options) const override {
+        if (options.clusterBy.empty())
+            return {};
+        return {fmt::format("alter table {} cluster by ({})", render(table), join(options.clusterBy, ", "))};
     }
 
     Result<std::vector<Row>> currentGrants(Connection& connection, const Relation& relation,

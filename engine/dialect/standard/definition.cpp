@@ -32,8 +32,8 @@ std::string StandardDialect::tableHeading(std::string_view name, const TableOpti
     return fmt::format("table {}", name);
 }
 
-Statements StandardDialect::withIndexes(Statements statements, const Relation& table,
-                                        const TableOptions& options) const {
+Statements StandardDialect::afterCreating(const Relation& table, const TableOptions& options) const {
+    Statements statements;
     for (const Index& index : options.indexes)
         append(statements, createIndex(table, index));
     return statements;
@@ -41,16 +41,19 @@ Statements StandardDialect::withIndexes(Statements statements, const Relation& t
 
 Statements StandardDialect::createTable(const Relation& table, std::string_view select,
                                         const TableOptions& options) const {
-    return withIndexes({fmt::format("create {} as\n{}", tableHeading(render(table), options), select)}, table,
-                       options);
+    Statements statements{fmt::format("create {} as\n{}", tableHeading(render(table), options), select)};
+    append(statements, afterCreating(table, options));
+    return statements;
 }
 
 Statements StandardDialect::createTableLike(const Relation& table, const Relation& stage,
                                             std::span<const Column> /*columns*/,
                                             const TableOptions& options) const {
-    return withIndexes({fmt::format("create {} as\nselect * from {} limit 0",
-                                    tableHeading("if not exists " + render(table), options), render(stage))},
-                       table, options);
+    Statements statements{fmt::format("create {} as\nselect * from {} limit 0",
+                                      tableHeading("if not exists " + render(table), options),
+                                      render(stage))};
+    append(statements, afterCreating(table, options));
+    return statements;
 }
 
 Statements StandardDialect::createPartitionedTable(const Relation& table, const Relation& stage,

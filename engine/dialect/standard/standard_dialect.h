@@ -94,6 +94,8 @@ protected:
     virtual TimeKind timeKindOf(std::string_view lowerBaseType) const;
     /// What stands between `create` and `as`, such as `table if not exists "t"`.
     virtual std::string tableHeading(std::string_view name, const TableOptions& options) const;
+    /// What completes a new table: its indexes.
+    virtual Statements afterCreating(const Relation& table, const TableOptions& options) const;
     /// The start of a DELETE that calls the table DBT_INTERNAL_DEST.
     virtual std::string deleteFromAliased(const Relation& table) const;
     /// Who holds each privilege now, as rows of privilege and grantee, spelt as a REVOKE takes them.
@@ -114,7 +116,6 @@ protected:
     std::string quotedNames(std::span<const Column> columns, std::string_view separator = ", ") const;
     /// The same name for a table on every machine, however it is quoted.
     std::string lockName(const Relation& table) const;
-    Statements withIndexes(Statements statements, const Relation& table, const TableOptions& options) const;
     std::string insertStage(const Relation& table, const Relation& stage,
                             std::span<const std::string> columns) const;
     /// A merge for a warehouse without MERGE, given its UPDATE.
