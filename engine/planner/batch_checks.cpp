@@ -56,6 +56,18 @@ void BatchChecks::addStagedRows(StepBuilder& builder, const Dated& stage) const 
                                             : m_dialect.batchKey(stage.time, m_timeline) + " is null"));
 }
 
+void BatchChecks::addRounding(StepBuilder& builder, const Dated& stage, const Shape& shape) const {
+ const Column* staged = findColumn(shape.staged, stage.time.sql);
+ const Column* kept = findColumn(shape.table, stage.time.sql);
+ if (!staged || !kept || staged->type == kept->type || staged->timeKind != kept->timeKind || m_dialect.flavour() == sql::Flavour::Sqlite)
+ return;
+ // MySQL's CAST knows no timestamp.
+ const std::string type = m_dialect.flavour() == sql::Flavour::MySql ? replaceAll(kept->type, "timestamp", "datetime") : kept->type;
+ const TimeColumn rounded{fmt::format("cast({} as {})", stage.time.sql, type), stage.time.kind};
+ builder.addRefusal(fmt::format("select count(*) from {}\nwhere {} <> {}", m_dialect.render(stage.relation), m_dialect.batchKey(rounded, m_timeline), m_dialect.batchKey(stage.time, m_timeline)),
+ fmt::format("whose time the table's {} would round into the next batch. Truncate it in the model, or run with --full-refresh", kept->type));
+}
+
 void BatchChecks::addTableRows(StepBuilder& builder, const Dated& table) const {
     builder.add(Purpose::Check, countByBatch(table, inBatches(table.time, builder.step.batches)),
                 Reading::TableRows);

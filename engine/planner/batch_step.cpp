@@ -55,9 +55,13 @@ std::map<NodeIndex, std::string> copyInputs(const BatchWork& work, StepBuilder& 
     return copies;
 }
 
+TimeColumn outputTime(const BatchWork& work) {
+ return stagedTime(work.task, work.shape.value_or(Shape())).value_or(TimeColumn());
+}
+
 std::string clipped(const BatchWork& work, const std::string& select, BatchRange range) {
     const Timeline& timeline = work.task.config().batching->timeline;
-    const TimeColumn time = stagedTime(work.task, work.shape.value_or(Shape())).value_or(TimeColumn());
+    const TimeColumn time = outputTime(work);
     return fmt::format("select * from (\n{}\n) daybook_model\nwhere ({}) or {} is null", select,
                        BatchChecks(work.task).inBatches(time, BatchSet(range)),
                        work.task.dialect().batchKey(time, timeline));
@@ -67,7 +71,11 @@ Part stageRows(const Work& work, const Relation& stage, const std::vector<BatchR
     return plainly([=](StepBuilder& builder) {
         const Dialect& dialect = work->task.dialect();
         std::vector<std::string> selects = std::exchange(builder.selects, {});
-        for (std::size_t i = 0; clips(*work) && i < selects.size(); ++i)
+        if (clips(*work) && work->model.uniform) { // the uncut output is all that shows how far back the inputs reach
+ const Counted output{"(\n" + selects.front() + "\n) daybook_model", outputTime(*work)};
+ BatchChecks(work->task).addEarliestInputs(builder, {{.counted = output}}, builder.step.batches.span());
+ }
+ for (std::size_t i = 0; clips(*work) && i < selects.size(); ++i)
             selects[i] = clipped(*work, selects[i], ranges[i]);
         // One statement, so that the stage's types suit every batch's values.
         const std::string select = selects.size() == 1
@@ -120,6 +128,7 @@ Result<> replaceWindows(const BatchWork& work, StepBuilder& builder, const Relat
     const Dated table{work.table, tableTime(shape, time)};
 
     checks.addStagedRows(builder, {stage, time});
+checks.addRounding(builder, {stage, time}, shape);
     if (keyed && batches.size() > 1)
         checks.addRepeatedKeys(builder, stage, keys);
     openTable(work, builder, stage, shape);
