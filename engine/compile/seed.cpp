@@ -79,10 +79,13 @@ private:
             if (!std::exchange(hasHeader, true))
                 return m_seed.columns.empty() ? readHeader(cells, line) : Result<>();
             if (cells.size() > m_seed.columns.size())
-                return refuse(line,
-                              fmt::format("this row has {} cells, and the header only {}", cells.size(),
-                                          m_seed.columns.size()),
-                              fmt::format("Put double quotes round a cell that holds '{}'.", m_delimiter));
+                return refuse(
+                    line,
+                    fmt::format("this row has {} cells, and the header only {}", cells.size(),
+                                m_seed.columns.size()),
+                    fmt::format(
+                        "Remove any title above the columns' names, and put double quotes round a cell that holds '{}'.",
+                        m_delimiter));
             for (; emptyRows > 0; --emptyRows) {
                 if (m_hasEmptyKeys)
                     take(Cells());
@@ -110,9 +113,10 @@ private:
             TRY(checkSeparator(names[0], line));
         if (names.size() > maxSeedColumns)
             return refuse(line, "the seed is over the limit of " + counted(maxSeedColumns, "column"), {});
-        std::set<std::string_view> seen;
-        for (const std::string& name : names) {
-            if (isBlankCell(name))
+        std::set<std::string> seen;
+        for (const std::string& written : names) {
+            const std::string name(trim(written));
+            if (name.empty())
                 return refuse(line, fmt::format("column {} has no name", seen.size() + 1),
                               "Name it in the first line.");
             if (!seen.insert(name).second)
@@ -179,6 +183,11 @@ Result<Seed> readSeed(const Manifest& manifest, NodeIndex index) {
         return fail(*node.error);
     TRY_ASSIGN(std::string text, ProjectFolder{manifest.options.projectDir, manifest.options.buffers}.read(
                                      node.file, maxSeedBytes));
+    if (const std::size_t nul = text.find('\0'); nul != std::string::npos)
+        return fail({"the seed holds a NUL byte, which SQL cannot carry",
+                     node.file,
+                     {static_cast<int>(std::count(text.data(), text.data() + nul, '\n')) + 1, 1},
+                     "Remove it, and save the file as UTF-8."});
     // A line break inside a cell is the same whichever system saved the file.
     if (text.find('\r') != std::string::npos)
         text = replaceAll(replaceAll(text, "\r\n", "\n"), "\r", "\n");

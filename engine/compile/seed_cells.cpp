@@ -37,6 +37,7 @@ std::optional<std::string> ungrouped(std::string_view text) {
 }
 
 std::optional<SeedNumber> seedNumber(std::string_view text) {
+    text = withoutUnits(text);
     SeedNumber number{.negative = text.starts_with('-')};
     text = withoutUnits(text.substr(number.negative || text.starts_with('+') ? 1 : 0));
     if (const std::size_t e = text.find_first_of("eE"); e != std::string_view::npos) {

@@ -11,7 +11,7 @@ namespace daybook {
 
 inline constexpr int maxYamlDepth = 100;
 /// Counted after aliases are expanded. A long text counts once for each 32 bytes.
-inline constexpr std::size_t maxYamlValues = 4'000'000;
+inline constexpr std::size_t maxYamlValues = 1'000'000;
 
 /// Where a key or a value is written: bytes of the parsed text, from `begin` to before `end`, with any quotes
 /// and brackets but without an anchor or a tag. An omitted value is the empty range after its colon.

@@ -318,11 +318,38 @@ private:
     Yaml m_root;
 };
 
+/// YAML also ends a line at a lone CR, which yaml-cpp does not. No byte moves.
+std::string withLineFeeds(std::string_view text) {
+    std::string lines(text);
+    for (std::size_t i = lines.find('\r'); i != std::string::npos; i = lines.find('\r', i + 1))
+        lines[i] = lines[i + 1] == '\n' ? '\r' : '\n';
+    return lines;
+}
+
+/// Names the causes that cannot be seen, on the line (from 0) or the one above it.
+std::string hintNear(std::string_view text, int line) {
+    const std::vector<std::string_view> lines = split(text, "\n");
+    for (int i = std::max(line - 1, 0); i <= line && i < std::ssize(lines); ++i) {
+        if (lines[i].substr(0, lines[i].find_first_not_of(" \t")).find('\t') != std::string_view::npos)
+            return fmt::format("Line {} is indented with a tab, which YAML forbids. Use spaces.", i + 1);
+        if (lines[i].find("\u00A0") != std::string_view::npos ||
+            lines[i].find("\u3000") != std::string_view::npos)
+            return fmt::format("Line {} has a no-break or full-width space. Use a plain one.", i + 1);
+    }
+    return "Check the indentation, colons and quotes here and just above.";
+}
+
 } // namespace
 
 Result<Yaml> parseYaml(std::string_view text, const std::string& file, std::vector<Diagnostic>* warnings) {
-    std::istringstream stream{std::string(text)};
-    YamlBuilder builder(text, file, warnings);
+    // yaml-cpp holds all of a list in brackets in memory before it tells of any item.
+    if (std::ranges::count_if(text, [](char c) { return c == ',' || c == '[' || c == '{'; }) >
+        std::int64_t{maxYamlValues})
+        return fail(
+            {.message = "the YAML is over the limit of " + counted(maxYamlValues, "value"), .file = file});
+    const std::string lines = withLineFeeds(text);
+    std::istringstream stream(lines);
+    YamlBuilder builder(lines, file, warnings);
     try {
         YAML::Parser parser(stream);
         parser.HandleNextDocument(builder);
@@ -339,7 +366,7 @@ Result<Yaml> parseYaml(std::string_view text, const std::string& file, std::vect
         return fail({"broken YAML: " + error.msg,
                      file,
                      {error.mark.line + 1, error.mark.column + 1},
-                     "Check the indentation, colons and quotes here and just above."});
+                     hintNear(lines, error.mark.line)});
     }
 }
 

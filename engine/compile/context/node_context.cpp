@@ -68,11 +68,11 @@ NodeContext::NodeContext(Scope scope, const Node& node, const CompileRequest* re
                          const Manifest* manifest)
     : BaseContext(invocationFor(scope.setup, request)), scope(scope), node(node),
       package(*scope.setup.package(node.package)), request(request), manifest(manifest),
-      macroPackage(package.name), execute(manifest != nullptr) {}
+      execute(manifest != nullptr) {}
 
 Value NodeContext::lookup(std::string_view name) {
-    Value value = macro(macroPackage, name);
-    if (value.isMissing() && macroPackage != scope.setup.root().name)
+    Value value = macro(package.name, name);
+    if (value.isMissing() && package.name != scope.setup.root().name)
         value = macro(scope.setup.root().name, name);
     if (value.isMissing())
         value = macro(builtInPackage, name);

@@ -62,8 +62,7 @@ public:
     const Package& package;
     const CompileRequest* const request;
     const Manifest* const manifest;
-    /// Whose macros a bare name finds first. It is the node's own package unless it is changed.
-    std::string_view macroPackage;
+
     /// False while parsing, and for a forecast of SQL that needs the warehouse.
     bool execute = false;
     bool filtersInputs = false;

@@ -245,10 +245,14 @@ public:
 
 Value defaultNamer(NamePart part) {
     return jinja::function([part](Render& render, const Arguments& arguments) -> Result<Value> {
-        const NodeContext& context = contextOf(render);
-        const Value custom = arguments.positional.empty() ? Value() : arguments.positional[0];
-        return defaultName(part, custom.isNull() ? std::nullopt : std::optional(custom.str()), context.node,
-                           context.scope.setup);
+        TRY_ASSIGN(const auto given, arguments.bind("generate_name", {"custom_name", "node"}, 0));
+        const auto field = [&](const char* name) {
+            const Value value =
+                given[1].isNull() ? Value() : jinja::attributeOf(given[1], name).value_or(Value());
+            return value.isNull() ? "" : value.str();
+        };
+        return defaultName(part, given[0].isNull() ? std::nullopt : std::optional(given[0].str()),
+                           field("name"), field("version"), contextOf(render).scope.setup.home);
     });
 }
 

@@ -112,7 +112,7 @@ std::vector<std::string> dispatchOrder(const NodeContext& context, const std::st
     }
     if (context.scope.macros.hasPackage(space))
         return {root.name, space};
-    return {std::string(context.macroPackage), root.name, std::string(builtInPackage)};
+    return {context.package.name, root.name, std::string(builtInPackage)};
 }
 
 Result<Value> dispatchCall(Render& render, const Arguments& arguments) {

@@ -4,6 +4,8 @@
 
 namespace daybook {
 
+inline constexpr std::size_t maxNodesInFile = 100'000;
+
 /// An entry of a properties file that describes a node of another file.
 struct Patch {
     NodeKind kind = NodeKind::Model;
@@ -36,6 +38,8 @@ struct FileNodes {
     };
     std::vector<Lookup> patchLookups;
     std::vector<const SourceFile*> macroFiles;
+
+    bool isOverfull() const { return nodes.size() > maxNodesInFile; }
 };
 
 /// The patches for a package's node; more than one is an error.

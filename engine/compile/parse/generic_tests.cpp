@@ -188,6 +188,8 @@ void addTestsOf(Scope scope, const TestSubject& subject, const Yaml& holder, con
         if (!holder[key].isList() && !holder[key].isNull())
             complain(holder[key]);
         for (const Yaml& written : holder[key].items()) {
+            if (into.isOverfull())
+                return;
             if (auto test = takeTestApart(written))
                 addGenericTest(scope, subject, column, std::move(*test), into);
             else

@@ -189,6 +189,15 @@ void describeNode(Scope scope, Node& node, FileNodes& into) {
         into.problems.push_back(std::move(rendered.error()));
         return written.text;
     };
+    for (const char* key : {"event_time", "materialized"}) {
+        if (const YamlEntry* misplaced = node.properties.find(key))
+            into.problems.push_back({fmt::format("{} has no effect here", key),
+                                     node.yamlFile,
+                                     misplaced->keyPlace.span(),
+                                     "Put it under `config:`.",
+                                     {},
+                                     Severity::Warning});
+    }
     node.description = described(node.properties["description"]);
     for (const Yaml& column : node.properties["columns"].items()) {
         if (const Yaml& name = column["name"]; name.isScalar())

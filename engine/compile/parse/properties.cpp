@@ -80,6 +80,14 @@ public:
             misshapen(root, "the file must hold keys such as `models:` or `sources:`");
         for (const YamlEntry& section : root.entries())
             readSection(section);
+        if (m_parsed.isOverfull()) {
+            m_parsed.nodes.clear();
+            m_parsed.problems.push_back(
+                {.message = "the file declares more than the limit of " +
+                            counted(maxNodesInFile, "source and test", "sources and tests"),
+                 .file = m_file->path,
+                 .hint = "Split it."});
+        }
         if (const auto& error = m_file->error ? m_file->error : m_shapeError)
             guessPatches(*error);
         return std::move(m_parsed);
@@ -171,7 +179,10 @@ private:
     }
 
     void add(Patch patch) { m_parsed.patches.push_back(std::make_shared<const Patch>(std::move(patch))); }
-    void add(Node node) { m_parsed.nodes.push_back(std::make_shared<const Node>(std::move(node))); }
+    void add(Node node) {
+        if (!m_parsed.isOverfull())
+            m_parsed.nodes.push_back(std::make_shared<const Node>(std::move(node)));
+    }
 
     void addTests(const Patch& patch) {
         if (patch.kind != NodeKind::Test && patch.kind != NodeKind::Analysis)

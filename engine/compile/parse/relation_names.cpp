@@ -11,7 +11,7 @@ Result<std::string> generatedName(NamePart part, const std::string& key, const N
     const Yaml& written = node.settings[key];
     const auto custom = written.isNull() ? std::nullopt : std::optional(written.text);
     if (!context.scope.macros.customisesNames())
-        return defaultName(part, custom, node, context.scope.setup);
+        return defaultName(part, custom, node.name, node.version, context.scope.setup.home);
     const jinja::Arguments arguments{{custom ? jinja::Value(*custom) : nullptr, nodeValue(node, nullptr)}};
     TRY_ASSIGN(const jinja::Value name,
                jinja::call(context.lookup("generate_" + key + "_name"), arguments, context));
@@ -20,16 +20,16 @@ Result<std::string> generatedName(NamePart part, const std::string& key, const N
 
 } // namespace
 
-std::string defaultName(NamePart part, const std::optional<std::string>& custom, const Node& node,
-                        const Setup& setup) {
+std::string defaultName(NamePart part, const std::optional<std::string>& custom, const std::string& name,
+                        const std::string& version, const Relation& home) {
     const std::string given(custom ? trim(*custom) : "");
     if (part == NamePart::Database)
-        return custom ? given : setup.home.database;
+        return custom ? given : home.database;
     if (part == NamePart::Schema)
-        return custom ? setup.home.schema + "_" + given : setup.home.schema;
+        return custom ? home.schema + "_" + given : home.schema;
     if (!given.empty())
         return given;
-    return node.version.empty() ? node.name : node.name + "_v" + replaceAll(node.version, ".", "_");
+    return version.empty() ? name : name + "_v" + replaceAll(version, ".", "_");
 }
 
 Result<> nameRelation(Node& node, NodeContext& context) {

@@ -6,9 +6,9 @@ namespace daybook {
 
 enum class NamePart { Database, Schema, Alias };
 
-/// What dbt's own generate_*_name macro gives.
-std::string defaultName(NamePart part, const std::optional<std::string>& custom, const Node& node,
-                        const Setup& setup);
+/// What dbt's own generate_*_name macro gives for a node of this name and version.
+std::string defaultName(NamePart part, const std::optional<std::string>& custom, const std::string& name,
+                        const std::string& version, const Relation& home);
 
 /// Sets the node's relation from its settings, through the project's generate_*_name macros.
 Result<> nameRelation(Node& node, NodeContext& context);

@@ -152,6 +152,8 @@ TEST_F(Configs, ThoseThatApplyToNothingGetAWarning) {
     EXPECT_THAT(problems(), AllOf(HasSubstr("dbt_project.yml:5:13: the configs under 'meta'"),
                                   HasSubstr("dbt_project.yml:6:5: the configs under 'mart'")));
     EXPECT_EQ(manifest().problems.size(), 2);
+    write("models/s.yml", "sources: [{name: raw, tables: [{name: t, event_time: at}]}]");
+    EXPECT_THAT(problems(), HasSubstr("models/s.yml:1:42: event_time has no effect here"));
 }
 
 TEST_F(Configs, AnOverriddenSourceIsRefusedRatherThanMisread) {

@@ -214,6 +214,33 @@ TEST_F(Reloading, ANewMacroOrSettingReachesEveryNode) {
     EXPECT_EQ(node("a").config.materialized, "table");
 }
 
+TEST_F(Reloading, EveryStageOfTypingGivesSqlOrAnErrorWithAPlace) {
+    const Buffers typed = {
+        {"models/b.sql",
+         "{{ config(materialized='incremental', incremental_strategy='microbatch', begin='2024-10-01', batch_size='day',\n"
+         "event_time='at', post_hook=[{'sql': '{{ this }}'}]) }}with x as (select '{{ kind() }}' from {{ ref('a') }});"},
+        {"macros/m.sql",
+         "{% macro kind(n=1) %}{% for i in range(n) %}{{ run_query(i ~ ref('a')).rows }}{% endfor %}{% endmacro %}"},
+        {"models/a.yml",
+         "models:\n- name: a\n  versions: [{v: 1}]\n  config: &c {event_time: \"{{ var('t', 'at') }}\"}\n"
+         "  tests:\n  - relationships: {to: ref('b'), config: {<<: *c}}\nsources:\n- name: s\n  tables: [{name: t}]"}};
+    options.onlyBuffersChanged = true;
+    request.window = {test::utc("2024-10-06"), test::utc("2024-10-07")};
+    for (const auto& [path, text] : typed) {
+        for (std::size_t length = 0; length <= text.size(); ++length) {
+            buffers[path] = text.substr(0, length);
+            reload();
+            for (NodeIndex i = 0; i < loaded->nodes.size(); ++i) {
+                const auto result = compileNode(*loaded, i, request);
+                EXPECT_TRUE(result || typed.contains(result.error().file))
+                    << buffers[path] << toText(result.error());
+            }
+        }
+    }
+    EXPECT_THAT(problems(), IsEmpty());
+    EXPECT_THAT(sql("b"), HasSubstr("a_v1"));
+}
+
 TEST_F(Reloading, SeesTheDiskUnlessToldThatOnlyBuffersChanged) {
     manifest();
     scratch.write("models/a.sql", "select 3");

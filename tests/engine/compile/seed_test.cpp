@@ -52,7 +52,7 @@ TEST_F(Seeds, FollowTheirConfigs) {
 }
 
 TEST_F(Seeds, ASpreadsheetsFileReadsLikeACleanOne) {
-    EXPECT_EQ(shown("\xEF\xBB\xBF名前,n,\r\n\"緑\r\n茶\",1,\r\n,,\r\n\r\n 紅茶\r\n"),
+    EXPECT_EQ(shown("\xEF\xBB\xBF名前, n ,\r\n\"緑\r\n茶\",1,\r\n,,\r\n\r\n 紅茶\r\n"),
               shown("名前,n\n\"緑\n茶\",1\n 紅茶,\n"));
     EXPECT_EQ(must(read("a,b\n,\n\n1,2\n")).rows, 1);
     EXPECT_EQ(must(read("a,b\n")).rows, 0);
@@ -75,6 +75,7 @@ TEST_F(Seeds, AnAmbiguousFileGetsItsCause) {
     };
     for (const auto& [text, message] : cases)
         EXPECT_THAT(shown(text), HasSubstr(message));
+    EXPECT_THAT(shown(std::string_view("a\nx\0y", 5)), HasSubstr("seeds/s.csv:2:1: the seed holds a NUL"));
 }
 
 TEST_F(Seeds, ManyRowsAreCutIntoPiecesAndNoneIsLost) {

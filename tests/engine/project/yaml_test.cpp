@@ -78,6 +78,10 @@ TEST(Yaml, LastOfDuplicateKeysWinsWithAWarning) {
     EXPECT_THAT(warnings[0].message, HasSubstr("line 1"));
 }
 
+TEST(Yaml, ALoneCarriageReturnEndsALine) {
+    EXPECT_EQ(toText(yamlOf("a: 1\rb:\r  - c\r")), "{a: 1, b: [c]}");
+}
+
 TEST(Yaml, EmptyDocumentsAreNull) {
     for (const char* text : {"", "\n\n", "# nothing\n", "---\n", "---\n...\n"})
         EXPECT_TRUE(yamlOf(text).isNull()) << text;
@@ -89,6 +93,8 @@ TEST(Yaml, NamesThePlaceAndCauseOfBrokenText) {
     EXPECT_THAT(yamlErrorOf("a: [1, 2\nb: 3"), HasSubstr("broken YAML"));
     EXPECT_THAT(yamlErrorOf("a: 1\n---\nb: 2"), HasSubstr("a.yml:3:1: broken YAML: a second document"));
     EXPECT_THAT(yamlErrorOf("a: &a [*a]"), HasSubstr("inside its own anchor"));
+    EXPECT_THAT(yamlErrorOf("a:\n\t- b: 1"), HasSubstr("Line 2 is indented with a tab"));
+    EXPECT_THAT(yamlErrorOf("a:\u00A01\nb: 2"), HasSubstr("Line 1 has a no-break"));
     EXPECT_THAT(yamlErrorOf("a: *nowhere"), HasSubstr("a.yml:1:4"));
 }
 
@@ -101,7 +107,8 @@ TEST(Yaml, RefusesWhatIsPastItsLimits) {
             fmt::format("a{0}: &a{0} [*a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}, *a{1}]\n", i, i - 1);
     for (int i = 1; i < 200; ++i)
         deep += fmt::format("a{0}: &a{0} [*a{1}]\n", i, i - 1);
-    EXPECT_THAT(yamlErrorOf(laughs), HasSubstr("limit of 4,000,000 values"));
+    EXPECT_THAT(yamlErrorOf(laughs), HasSubstr("limit of 1,000,000 values"));
+    EXPECT_THAT(yamlErrorOf(std::string(2'000'000, '[')), HasSubstr("limit of 1,000,000 values"));
     EXPECT_THAT(yamlErrorOf(deep), HasSubstr("limit of 100 levels"));
 }
 
