@@ -19,7 +19,7 @@ void eachField(Archive& archive, Record& record) {
     else
         archive(record.subject, record.at, record.through, record.tableExists, record.rowForRow,
                 record.hasDatedInputs, record.needsScan, record.table, record.undated, record.inputs,
-                record.eachInput, record.superseded, record.sightings);
+                record.eachInput, record.absentInput, record.superseded, record.sightings);
 }
 
 class Packer {

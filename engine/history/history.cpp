@@ -96,10 +96,11 @@ Result<std::vector<Rebuild>> History::rebuilds(std::string_view node) const {
         std::vector<Rebuild> found;
         m_database->each(
             R"(select name, sql_digest, timeline, batches,
-                      exists (select 1 from runs where id = run and outcome = 'running')
-               from rebuilds where node = ? order by run desc)",
+                      outcome = 'running', vars
+               from rebuilds left join runs on id = run where node = ? order by run desc)",
             [&](Fields row) {
-                found.push_back({row.text(), row.text(), row.timeline(), row.batches(), row.integer() != 0});
+                found.push_back(
+                    {row.text(), row.text(), row.timeline(), row.batches(), row.integer() != 0, row.text()});
             },
             node);
         for (Rebuild& rebuild : found)
@@ -161,7 +162,8 @@ Result<std::int64_t> History::prune(Instant before) {
             delete from jobs where run in (select id from runs where pruned);
             delete from statements where run in (select id from runs where pruned);
             delete from runs where pruned and id not in (
-                select run from nodes union select run from batches where outcome <> 'succeeded' and rebuild = ''))");
+                select run from nodes union select run from rebuilds
+                union select run from batches where outcome <> 'succeeded' and rebuild = ''))");
         return *count;
     }));
     if (pruned > 0)

@@ -125,10 +125,7 @@ void openRebuild(Database& database, const JobEntry& job) {
     BatchSet batches = job.batches;
     database.each(
         "select batches from rebuilds where node = ? and name = ?",
-        [&](Fields row) {
-            batches.add(row.batches());
-        },
-        job.node, job.rebuild);
+        [&](Fields row) { batches.add(row.batches()); }, job.node, job.rebuild);
     database.run("insert or replace into rebuilds values (?, ?, ?, ?, ?, ?)", job.node, job.rebuild, job.run,
                  job.sqlDigest, job.timeline.value_or(Timeline()), batches);
 }

@@ -125,6 +125,7 @@ struct Rebuild {
     Timeline timeline;
     BatchSet batches; ///< All that its jobs announced.
     bool alive = false;
+    std::string vars; ///< Of the run that last worked on it.
 
     std::map<Batch, Done> done;
 };
@@ -181,6 +182,7 @@ struct StoredCounts {
     std::int64_t undated = 0;
     std::optional<Tallies> inputs; ///< Combined. Nullopt where they could not be counted.
     std::vector<Input> eachInput;
+    std::string absentInput; ///< The name of one that does not exist, and so could not be counted.
     std::map<Batch, std::int64_t> superseded; ///< Input rows whose keys the table has in later batches.
     std::map<Batch, Sighting> sightings;
     bool operator==(const StoredCounts&) const = default;

@@ -183,8 +183,11 @@ TEST_F(HistoryTest, ARebuildCountsOnlyOnceItsJobHasSucceeded) {
     EXPECT_THAT(must(history().unfinished()), IsEmpty());
 }
 
-TEST_F(HistoryTest, ForgetsARebuild) {
-    Played(path, {1, 2}, {.rebuildTable = "aside"}).attempt({.batch = 1});
+TEST_F(HistoryTest, KeepsARebuildWithItsVarsUntilItIsForgotten) {
+    Played(path, {1, 2}, {.rebuildTable = "aside"}, {.vars = "{a: 1}"}).attempt({.batch = 1});
+    runOne({.batch = 5});
+    EXPECT_EQ(must(history().prune(systemNow())), 2);
+    EXPECT_EQ(must(history().rebuilds(sales)).at(0).vars, "{a: 1}");
     must(history().forgetRebuild(sales, "aside"));
     EXPECT_THAT(must(history().rebuilds(sales)), IsEmpty());
 }
