@@ -97,7 +97,7 @@ Result<> writeDemo(const std::filesystem::path& folder, Instant now) {
     TRY(query(*connection, withDemoDates(data.at("arrive.sql"), now)));
     TRY(runInDemo(workspace, Command::Build, {.exclude = {"partitions"}}));
     TRY(query(*connection, data.at("arrive_late.sql")));
-    return runInDemo(workspace, Command::Run, {.exclude = {"staging", "partitions"}});
+    return runInDemo(workspace, Command::Run, {.exclude = {"staging"}});
 }
 
 } // namespace daybook
