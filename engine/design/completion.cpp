@@ -106,6 +106,8 @@ public:
     void inTag(const TagContext& context) {
         const OpenBracket& bracket = context.bracket;
         const bool atArgument = context.previous == "(" || context.previous == "," || context.previous == "{";
+        if (context.previous.ends_with('\'') || context.previous.ends_with('"'))
+            return;
         m_quote = context.inString ? "" : "'";
         if (bracket.callee == "ref" && atArgument)
             offerModels();

@@ -1,5 +1,6 @@
 #include "design/preview.h"
 
+#include "planner/overwrite_vars.h"
 #include "sql/scanner.h"
 
 #include <fmt/format.h>
@@ -17,6 +18,8 @@ CompileRequest previewRequest(const Workspace& workspace, const Node& node, cons
         const Batching& batching = *node.config.batching;
         if (node.isMicrobatch())
             request.window = batching.timeline.window(*batch);
+        else
+            request.vars = rangeVarsFor(batching, {*batch, *batch});
     }
     return request;
 }

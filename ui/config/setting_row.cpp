@@ -2,6 +2,7 @@
 
 #include "ui/bridge/strings.h"
 
+#include <QAbstractItemView>
 #include <QFileInfo>
 
 namespace daybook {
@@ -21,7 +22,7 @@ SettingRow::SettingRow(const design::SettingField& field) : m_state{&field}, m_o
     auto* originCell = new QWidget;
     originCell->setFixedWidth(136);
     flushColumn(originCell)->addWidget(m_origin);
-    setFixedHeight(32);
+    setFixedHeight(31);
     auto* row = new QHBoxLayout(this);
     row->setContentsMargins({});
     row->setSpacing(theme::gap);
@@ -53,7 +54,8 @@ QWidget* SettingRow::makeControl() {
     m_box = makeComboBox();
     m_box->setEditable(field.kind != Kind::Choice);
     m_box->setInsertPolicy(QComboBox::NoInsert);
-    m_box->setCompleter(nullptr);
+    if (m_box->isEditable())
+        m_box->setCompleter(nullptr);
     connect(m_box, &QComboBox::activated, this,
             [this](int index) { emit edited(m_box->itemData(index).toString()); });
     return m_box;
@@ -67,7 +69,7 @@ void SettingRow::present(const design::SettingState& state, const QStringList& c
     m_state = state;
     presentOrigin();
     const QString text = toQt(maskSecrets(state.text));
-    if (typedIn() && typedIn()->isModified())
+    if ((typedIn() && typedIn()->isModified()) || (m_box && m_box->view()->isVisible()))
         return;
     if (m_check) {
         m_check->setChecked(text == "true");

@@ -57,6 +57,19 @@ void FormDialog::reject() {
         QDialog::reject();
 }
 
+QWidget* stackedField(const QString& label, const QString& name, QWidget* field) {
+    field->setObjectName(name);
+    field->setAccessibleName(label);
+    field->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
+    auto* cell = new QWidget;
+    cell->setFocusProxy(field);
+    QVBoxLayout* column = flushColumn(cell);
+    column->setSpacing(3);
+    column->addWidget(makeLabel(label, theme::Font::Caption));
+    column->addWidget(field);
+    return cell;
+}
+
 QFormLayout* makeForm() {
     auto* form = new QFormLayout;
     form->setContentsMargins({});

@@ -38,6 +38,9 @@ private:
     WorkQueue m_work;
 };
 
+/// The field under its label, for a grid.
+QWidget* stackedField(const QString& label, const QString& name, QWidget* field);
+
 QFormLayout* makeForm();
 /// The field's object name is how tests and assistive tools find it.
 void addField(QFormLayout* form, const QString& label, const QString& name, QWidget* field);

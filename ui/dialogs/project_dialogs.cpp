@@ -38,11 +38,12 @@ std::optional<CreatedProject> askForNewProject(QWidget* parent, const QString& s
                       FormDialog::tr("Create project"), 520);
     auto* folder = new QLineEdit(suggested.isEmpty() ? QDir::home().filePath("analytics") : suggested);
     auto* name = new QLineEdit(nameFromFolder(folder->text()));
-    QFormLayout* form = makeForm();
-    addField(form, FormDialog::tr("Folder"), "folder", folder);
-    addField(form, FormDialog::tr("Name"), "name", name);
+    auto* form = new QHBoxLayout;
+    form->setSpacing(theme::margin);
+    form->addWidget(stackedField(FormDialog::tr("Folder"), "folder", folder), 2);
+    form->addWidget(stackedField(FormDialog::tr("Name"), "name", name), 1);
     dialog.body()->addLayout(form);
-    dialog.body()->addSpacing(theme::gap);
+    dialog.body()->addSpacing(theme::margin);
     dialog.body()->addWidget(makeRule());
     dialog.body()->addSpacing(theme::gap);
     QObject::connect(folder->addAction(theme::icon("folder"), QLineEdit::TrailingPosition),

@@ -9,13 +9,12 @@
 namespace daybook {
 namespace {
 
-constexpr int fixedTargetRows = 2;
-
 void presentReport(Banner& banner, const DebugReport& report) {
     const auto worst = std::ranges::max_element(report.checks, {}, &DebugCheck::verdict);
     if (worst->verdict == DebugCheck::Verdict::Passed)
-        return banner.present(theme::Tone::Success,
-                              TargetForm::tr("It works. %1").arg(toQt(report.checks.back().finding)));
+        return banner.present(
+            theme::Tone::Success,
+            TargetForm::tr("It works. %1").arg(toQt(report.checks.back().finding).section(" (", 0, 0)));
     banner.present(report.passed() ? theme::Tone::Warning : theme::Tone::Danger,
                    explain({.message = worst->subject + ": " + worst->finding, .hint = worst->remedy}));
 }
@@ -24,9 +23,12 @@ void presentReport(Banner& banner, const DebugReport& report) {
 
 TargetForm::TargetForm(FormDialog& dialog, ChosenTarget target, std::function<ProfileSource()> profile)
     : m_dialog(dialog), m_draft(std::move(target.draft)), m_isNew(m_draft.keys.empty()),
-      m_remembered(target.remember), m_profile(std::move(profile)), m_form(makeForm()),
-      m_name(new QLineEdit(toQt(m_draft.name))), m_type(makeComboBox()) {
-    setLayout(m_form);
+      m_profile(std::move(profile)), m_keys(new QGridLayout), m_name(new QLineEdit(toQt(m_draft.name))),
+      m_type(makeComboBox()), m_remember(new QCheckBox(tr("Keep the password in the system keychain"))) {
+    m_remember->setObjectName("remember");
+    m_remember->setChecked(target.remember);
+    m_remember->setToolTip(
+        tr("Otherwise a password is kept until Daybook closes. It is never written to a file."));
     for (const WarehouseType& type : warehouseTypes())
         m_type->addItem(toQt(type.label), toQt(type.type));
     const QString type = m_draft.keys.contains("type") ? toQt(m_draft.keys["type"]) : "postgres";
@@ -35,8 +37,16 @@ TargetForm::TargetForm(FormDialog& dialog, ChosenTarget target, std::function<Pr
     m_type->setCurrentIndex(m_type->findData(type));
     m_type->setEnabled(m_isNew);
     m_name->setEnabled(m_isNew);
-    addField(m_form, tr("Target"), "target", m_name);
-    addField(m_form, tr("Warehouse"), "type", m_type);
+    QVBoxLayout* column = flushColumn(this);
+    column->setSpacing(theme::margin);
+    auto* first = new QHBoxLayout;
+    first->addWidget(stackedField(tr("Target"), "target", m_name), 1);
+    first->addWidget(stackedField(tr("Warehouse"), "type", m_type), 1);
+    column->addLayout(first);
+    column->addLayout(m_keys);
+    column->addWidget(m_remember);
+    m_keys->setColumnStretch(0, 1);
+    m_keys->setColumnStretch(1, 1);
     dialog.body()->addWidget(this);
     QPushButton* test = makeButton(tr("Test connection"));
     dialog.extras()->addWidget(test);
@@ -48,10 +58,10 @@ TargetForm::TargetForm(FormDialog& dialog, ChosenTarget target, std::function<Pr
 void TargetForm::showFields() {
     m_tester.cancel();
     m_dialog.notice()->hide();
-    while (m_form->rowCount() > fixedTargetRows)
-        m_form->removeRow(fixedTargetRows);
+    while (m_keys->count() > 0)
+        delete m_keys->itemAt(0)->widget();
     m_fields.clear();
-    m_remember = nullptr;
+    m_remember->hide();
     if (const WarehouseType* type = findWarehouseType(m_type->currentData().toString().toStdString()))
         for (const ProfileKey& key : type->keys)
             addKey(key);
@@ -60,25 +70,20 @@ void TargetForm::showFields() {
         if (name != "type" && !m_fields.contains(name))
             addKey({.name = name, .label = name});
     QWidget* previous = m_type;
-    for (int row = fixedTargetRows; row < m_form->rowCount(); ++row) {
-        QWidget* field = m_form->itemAt(row, QFormLayout::FieldRole)->widget();
+    for (int i = 0; i < m_keys->count(); ++i) {
+        QWidget* field = m_keys->itemAt(i)->widget()->focusProxy();
         setTabOrder(std::exchange(previous, field), field);
     }
 }
 
 void TargetForm::addKey(const ProfileKey& key) {
+    QWidget* field = key.kind == ProfileKey::Kind::Secret ? makeSecretField(key) : makeField(key);
+    m_keys->addWidget(stackedField(toQt(key.label), toQt(key.name), field), m_keys->count() / 2,
+                      m_keys->count() % 2);
+}
+
+QWidget* TargetForm::makeField(const ProfileKey& key) {
     const std::string name(key.name);
-    if (key.kind == ProfileKey::Kind::Secret) {
-        addField(m_form, toQt(key.label), toQt(name), makeSecretField(key));
-        if (!m_remember) {
-            m_remember = new QCheckBox(tr("Keep it in the system keychain"));
-            m_remember->setChecked(m_remembered);
-            m_remember->setToolTip(
-                tr("Otherwise it is kept until Daybook closes. It is never written to a file."));
-            addField(m_form, {}, "remember", m_remember);
-        }
-        return;
-    }
     QWidget* field = nullptr;
     if (key.choices.empty()) {
         field = m_fields[name] = new QLineEdit;
@@ -105,13 +110,14 @@ void TargetForm::addKey(const ProfileKey& key) {
                     if (const QString path = QFileDialog::getOpenFileName(this); !path.isEmpty())
                         line->setText(path);
                 });
-    addField(m_form, toQt(key.label), toQt(name), field);
+    return field;
 }
 
 QWidget* TargetForm::makeSecretField(const ProfileKey& key) {
     const std::string name(key.name);
     QLineEdit* line = m_fields[name] = new QLineEdit;
     line->setEchoMode(QLineEdit::Password);
+    m_remember->show();
     if (const auto typed = m_draft.typedSecrets.find(name); typed != m_draft.typedSecrets.end())
         line->setText(toQt(typed->second));
     line->setPlaceholderText(m_draft.writtenSecrets.contains(name) ? tr("As profiles.yml has it")
@@ -121,7 +127,7 @@ QWidget* TargetForm::makeSecretField(const ProfileKey& key) {
 
 Result<ChosenTarget> TargetForm::chosen() const {
     ChosenTarget chosen{{m_name->text().trimmed().toStdString(), {}, {}, m_draft.writtenSecrets},
-                        m_remember && m_remember->isChecked()};
+                        m_remember->isChecked()};
     const std::string type = chosen.draft.keys["type"] = m_type->currentData().toString().toStdString();
     for (const auto& [name, line] : m_fields) {
         if (line->echoMode() == QLineEdit::Password && !line->text().isEmpty())

@@ -32,18 +32,19 @@ public:
 private:
     void showFields();
     void addKey(const ProfileKey& key);
+    QWidget* makeField(const ProfileKey& key);
     QWidget* makeSecretField(const ProfileKey& key);
     void test();
 
     FormDialog& m_dialog;
     design::TargetDraft m_draft;
     bool m_isNew;
-    bool m_remembered;
+
     std::function<ProfileSource()> m_profile;
-    QFormLayout* m_form;
+    QGridLayout* m_keys;
     QLineEdit* m_name;
     QComboBox* m_type;
-    QCheckBox* m_remember = nullptr;
+    QCheckBox* m_remember;
     std::map<std::string, QLineEdit*> m_fields;
     Worker m_tester;
 };

@@ -12,8 +12,8 @@
 namespace daybook {
 namespace {
 
-constexpr std::string_view openers = "([{'\"";
-constexpr std::string_view closers = ")]}'\"";
+constexpr std::string_view openers = "([{'\" ";
+constexpr std::string_view closers = ")]}'\" ";
 
 bool isAmong(char byte, std::string_view bytes) {
     return bytes.find(byte) != std::string_view::npos;
@@ -33,7 +33,12 @@ CodeEditor::CodeEditor(Language language, QWidget* parent) : CodeView(language, 
     setFolding(PlainFoldStyle);
     setCodeFont(theme::font(theme::Font::Code));
     SendScintilla(SCI_SETFOLDFLAGS, 0);
-    setBraceMatching(SloppyBraceMatch);
+    connect(this, &QsciScintillaBase::SCN_FOCUSIN, this, [this] { setBraceMatching(SloppyBraceMatch); });
+    connect(this, &QsciScintillaBase::SCN_FOCUSOUT, this, [this] {
+        setBraceMatching(NoBraceMatch);
+        SendScintilla(SCI_BRACEHIGHLIGHT, -1, -1);
+    });
+    SendScintilla(SCI_SETYCARETPOLICY, CARET_SLOP | CARET_EVEN, 2);
     setCaretLineVisible(true);
     setAutoIndent(true);
     setIndentationsUseTabs(false);
@@ -108,7 +113,7 @@ void CodeEditor::keyPressEvent(QKeyEvent* event) {
     if (!isReadOnly() && language() != Language::Plain && typeInPairs(*event))
         return;
     const bool newLine = event->key() == Qt::Key_Return || event->key() == Qt::Key_Enter;
-    if (event->text().isEmpty() && event->key() != Qt::Key_Shift)
+    if (event->key() >= Qt::Key_Home && event->key() <= Qt::Key_PageDown)
         m_closers.clear();
     const int linesBefore = lines();
     CodeView::keyPressEvent(event);
@@ -136,6 +141,8 @@ bool CodeEditor::typeInPairs(const QKeyEvent& event) {
     }
     const bool roomAfter = at == length() || isAmong(byteAt(at), " \r\n,)]}");
     const bool quote = key == '\'' || key == '"';
+    if (key == ' ' && !(atCloser && byteAt(at - 1) == '{' && byteAt(at - 2) == '{'))
+        return false;
     if (!isAmong(key, openers) || !roomAfter || (quote && !isAmong(byteAt(at - 1), " ([{,=")))
         return false;
     m_closers += closers[openers.find(key)];

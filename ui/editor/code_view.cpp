@@ -36,7 +36,7 @@ CodeView::CodeView(Language language, QWidget* parent)
     else if (language != Language::Plain)
         setLexer(new SqlLexer(language == Language::Template, this));
     setMarginWidth(1, 0);
-    setExtraAscent(2);
+    setExtraAscent(1);
     setExtraDescent(1);
     setCaretWidth(2);
     setScrollWidth(1);
@@ -143,7 +143,7 @@ void CodeView::restyleText() {
                       theme::blend(colors.surface, SqlLexer::colorOf(ink), m_dimmed ? 0.45 : 1));
     }
     SendScintilla(SCI_STYLESETFORE, STYLE_INDENTGUIDE, colors.borderStrong);
-    setMatchedBraceBackgroundColor(colors.textSelection);
+    setMatchedBraceBackgroundColor(colors.border);
     setUnmatchedBraceForegroundColor(colors.danger);
     setCaretForegroundColor(colors.accentText);
     setCaretLineBackgroundColor(theme::blend(colors.surface, colors.hover, 0.55));

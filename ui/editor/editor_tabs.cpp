@@ -45,10 +45,10 @@ EditorTabs::EditorTabs(Bridge& bridge, QWidget* window)
     connect(&bridge, &Bridge::editRequested, this, [this](const design::Edit& edit) { applyEdit(edit, 3); });
     connect(&bridge, &Bridge::fileRequested, this, [this](const std::string& file, Span span) {
         FileEditor* editor = open(file);
-        if (span.line == 0)
-            return;
-        editor->setFocus();
-        editor->whenReady([editor, span] { editor->code()->goTo(span); });
+        if (span != Span{})
+            editor->setFocus();
+        if (span.line > 0)
+            editor->whenReady([editor, span] { editor->code()->goTo(span); });
     });
     bridge.setSavePrompt([this](std::function<void()> saved) { offerToSave(std::move(saved)); });
 }

@@ -11,6 +11,14 @@ namespace {
 /// A quote can change the colour of all that follows, so the whole text is read on each change.
 constexpr std::size_t maxColouredBytes = 512 << 10;
 
+/// The font would draw `>=` as one sign. It cannot across two styles, and these two have one colour.
+void breakLigatures(std::vector<design::Ink>& inks) {
+    using enum design::Ink;
+    for (std::size_t i = 1; i < inks.size(); ++i)
+        if (inks[i] == inks[i - 1] && (inks[i] == Punctuation || inks[i] == JinjaPunctuation))
+            inks[i] = inks[i] == Punctuation ? JinjaPunctuation : Punctuation;
+}
+
 } // namespace
 
 void SqlLexer::setFlavour(sql::Flavour flavour) {
@@ -30,8 +38,8 @@ void SqlLexer::styleText(int, int) {
     const std::string_view text(
         static_cast<const char*>(editor()->SendScintillaPtrResult(QsciScintilla::SCI_GETCHARACTERPOINTER)),
         size);
-    const auto inks =
-        m_withJinja ? design::colourTemplate(text, m_flavour) : design::colourSql(text, m_flavour);
+    auto inks = m_withJinja ? design::colourTemplate(text, m_flavour) : design::colourSql(text, m_flavour);
+    breakLigatures(inks);
     editor()->SendScintilla(QsciScintilla::SCI_SETSTYLINGEX, size,
                             reinterpret_cast<const char*>(inks.data()));
     if (m_withJinja)

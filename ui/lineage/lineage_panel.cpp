@@ -30,7 +30,11 @@ LineagePanel::LineagePanel(Bridge& bridge, const Calendars& calendars)
 
     m_afterTyping.setSingleShot(true);
     m_afterTyping.setInterval(250);
-    connect(&m_afterTyping, &QTimer::timeout, this, &LineagePanel::layOut);
+    connect(&m_afterTyping, &QTimer::timeout, this, [this] {
+        // Half-typed text hides the model's inputs, so the last graph stays.
+        if (const Node* node = m_bridge.currentNode(); !node || node->configKnown || m_view->isHidden())
+            layOut();
+    });
     connect(&bridge, &Bridge::workspaceChanged, &m_afterTyping, qOverload<>(&QTimer::start));
     connect(&bridge, &Bridge::currentModelChanged, this, &LineagePanel::layOut);
     connect(m_depth, &Segments::chosen, this, &LineagePanel::layOut);

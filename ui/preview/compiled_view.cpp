@@ -10,14 +10,20 @@ namespace daybook {
 
 CompiledView::CompiledView(Preview& preview)
     : m_preview(preview), m_bridge(preview.bridge()), m_status(new Banner), m_advice{new Banner, new Banner},
-      m_pages(new QStackedWidget), m_empty(new EmptyState), m_sql(new SqlView), m_inputs(new ItemList) {
+      m_pages(new QStackedWidget), m_empty(new EmptyState), m_sql(new SqlView), m_inputs(new QScrollArea) {
     m_sql->setObjectName("compiled");
     m_status->setObjectName("previewStatus");
     m_inputs->setObjectName("inputs");
     m_inputs->setAccessibleName(tr("Inputs"));
-    m_inputs->setSelectionMode(QAbstractItemView::NoSelection);
-    m_inputs->setFont(theme::font(theme::Font::Caption));
-    setRole(m_inputs, "footer");
+    m_inputs->setWidget(new QWidget);
+    m_inputs->setWidgetResizable(true);
+    m_inputs->setFixedHeight(34);
+    m_inputs->setVerticalScrollBarPolicy(Qt::ScrollBarAlwaysOff);
+    setRole(m_inputs->widget(), "footer");
+    auto* chips = new QHBoxLayout(m_inputs->widget());
+    chips->setContentsMargins(theme::margin - 2, 1, theme::gap, 0);
+    chips->setSpacing(4);
+    chips->setAlignment(Qt::AlignLeft);
     QVBoxLayout* column = flushColumn(this);
     QHBoxLayout* bar = addBar(column);
     bar->addWidget(new BatchPicker(preview, true));
@@ -41,8 +47,6 @@ CompiledView::CompiledView(Preview& preview)
             [this, copy] { copy->setEnabled(m_preview.good().has_value()); });
     connect(&preview, &Preview::changed, this, &CompiledView::refresh);
     connect(m_sql, &SqlView::clickedAt, this, &CompiledView::jumpToSource);
-    connect(m_inputs, &ItemList::picked, this,
-            [this](int row) { m_bridge.requestModel(std::string(m_inputIds[row])); });
     refresh();
 }
 
@@ -129,25 +133,30 @@ void CompiledView::showSql(const Preview::Good& good) {
 }
 
 void CompiledView::showInputs(const Preview::Good& good) {
-    std::vector<ListItem> items;
-    m_inputIds.clear();
-    const bool batched = good.manifest->node(good.node).isMicrobatch();
+    QStringList captions;
+    std::vector<InputUse> uses;
     for (const InputUse& use : good.compiled.inputs) {
         const Node& input = good.manifest->node(use.node);
-        const ListItem item = use.filtered ? ListItem{"filter",
-                                                      toQt(input.name),
-                                                      tr("filtered on %1").arg(toQt(input.config.eventTime)),
-                                                      {},
-                                                      theme::Tone::Warning}
-                                           : ListItem{iconOf(input), toQt(input.name), tr("read whole")};
-        if (batched && std::ranges::count(items, item) == 0) {
-            items.push_back(item);
-            m_inputIds.push_back(input.id);
+        const QString caption =
+            use.filtered ? tr("%1: filtered on %2").arg(toQt(input.name), toQt(input.config.eventTime))
+                         : tr("%1: read whole").arg(toQt(input.name));
+        if (good.manifest->node(good.node).isMicrobatch() && !captions.contains(caption)) {
+            captions << caption;
+            uses.push_back(use);
         }
     }
-    m_inputs->setVisible(!items.empty());
-    m_inputs->setFixedHeight(std::min(static_cast<int>(items.size()), 3) * ItemList::rowHeight + 10);
-    m_inputs->setItems(std::move(items));
+    m_inputs->setVisible(!captions.isEmpty());
+    if (std::exchange(m_inputCaptions, captions) == captions)
+        return;
+    QLayout* chips = m_inputs->widget()->layout();
+    clearLayout(chips);
+    for (std::size_t i = 0; i < uses.size(); ++i) {
+        auto* chip = new Chip(captions[i], uses[i].filtered ? theme::Tone::Warning : theme::Tone::Neutral);
+        chip->makeClickable();
+        chips->addWidget(chip);
+        connect(chip, &Chip::clicked, this,
+                [this, id = good.manifest->node(uses[i].node).id] { m_bridge.requestModel(id); });
+    }
 }
 
 void CompiledView::showAdvice() {

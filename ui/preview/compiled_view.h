@@ -2,9 +2,9 @@
 
 #include "ui/editor/sql_view.h"
 #include "ui/preview/preview.h"
-#include "ui/theme/item_list.h"
 #include "ui/theme/widgets.h"
 
+#include <QScrollArea>
 #include <QStackedWidget>
 
 namespace daybook {
@@ -31,8 +31,8 @@ private:
     QStackedWidget* m_pages;
     EmptyState* m_empty;
     SqlView* m_sql;
-    ItemList* m_inputs;
-    std::vector<std::string> m_inputIds;
+    QScrollArea* m_inputs;
+    QStringList m_inputCaptions;
     std::size_t m_blankBytes = 0; ///< Left by `config()` before the SQL, and not shown.
     std::string m_shownNode;
 };

@@ -27,8 +27,12 @@ MainWindow::MainWindow()
     m_pages->addWidget(makeWorkbench());
     m_pages->addWidget(m_working);
     setCentralWidget(m_pages);
-    if (!restoreGeometry(QSettings().value("geometry").toByteArray()))
-        resize(QSize(1560, 960).boundedTo(screen()->availableSize()));
+    if (!restoreGeometry(QSettings().value("geometry").toByteArray())) {
+        const QSize roomy(1560, 960);
+        resize(roomy.boundedTo(screen()->availableSize()));
+        if (size() != roomy)
+            setWindowState(Qt::WindowMaximized);
+    }
 
     m_menus.addDocks(m_docks);
     connect(&m_menus, &Menus::layoutResetRequested, this, &MainWindow::resetLayout);
@@ -136,7 +140,7 @@ void MainWindow::resetLayout() {
     }
     const int list = std::clamp(width() / 6, 236, 300);
     m_workbench->resizeDocks(m_docks.first(2), {list, (width() - list) / 2}, Qt::Horizontal);
-    m_workbench->resizeDocks({m_docks[2]}, {std::min(height() * 45 / 100, 400)}, Qt::Vertical);
+    m_workbench->resizeDocks({m_docks[2]}, {std::min(height() * 44 / 100, 400)}, Qt::Vertical);
 }
 
 void MainWindow::followProject() {

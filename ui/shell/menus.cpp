@@ -111,7 +111,7 @@ void Menus::addViewMenu() {
                         {Panel::Runs, tr("Runs")},
                         {Panel::Problems, tr("Problems")}});
     add(menu, tr("Editor"), Qt::CTRL | Qt::Key_E, Needs::File, [=] { editors->current()->setFocus(); });
-    add(menu, tr("Filter the Models"), Qt::CTRL | Qt::Key_L, Needs::Project,
+    add(menu, tr("Filter Models"), Qt::CTRL | Qt::Key_L, Needs::Project,
         [this] { m_parts.models->focusFilter(); });
     add(menu, tr("Next File"), Qt::CTRL | Qt::Key_Tab, Needs::File, [=] { editors->showNext(1); });
     add(menu, tr("Previous File"), Qt::CTRL | Qt::SHIFT | Qt::Key_Tab, Needs::File,

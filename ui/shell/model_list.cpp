@@ -16,9 +16,7 @@ public:
     OutlineDelegate(OutlineModel* outline, const Calendars& calendars)
         : QStyledItemDelegate(outline), m_outline(outline), m_calendars(calendars) {}
 
-    QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const override {
-        return {1, ItemList::rowHeight};
-    }
+    QSize sizeHint(const QStyleOptionViewItem&, const QModelIndex&) const override { return {1, 26}; }
 
     void paint(QPainter* painter, const QStyleOptionViewItem& option,
                const QModelIndex& index) const override {

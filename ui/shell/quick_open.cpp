@@ -17,7 +17,8 @@ std::vector<std::string> bestFiles(const std::vector<std::string>& files, const 
     std::vector<std::tuple<int, std::size_t, const std::string*>> ranked;
     for (const std::string& file : files) {
         const auto byName = design::matchRank(typed, std::string_view(file).substr(file.rfind('/') + 1));
-        if (const auto rank = byName ? byName : design::matchRank(typed, file))
+        const bool byPath = typed.find('/') != std::string::npos || file.find(typed) != std::string::npos;
+        if (const auto rank = byName || !byPath ? byName : design::matchRank(typed, file))
             ranked.emplace_back(*rank + (byName ? 0 : 3), typed.empty() ? 0 : file.size(), &file);
     }
     std::ranges::sort(ranked);
@@ -54,6 +55,8 @@ QuickOpen::QuickOpen(Bridge& bridge, QWidget* window)
 }
 
 void QuickOpen::begin(std::vector<std::string> files, std::string current, const QString& typed) {
+    if (!isVisible())
+        m_focusBefore = window()->focusWidget();
     m_files = std::move(files);
     m_current = std::move(current);
     m_field->setText(typed);
@@ -89,6 +92,8 @@ void QuickOpen::pick(int row) {
 bool QuickOpen::eventFilter(QObject*, QEvent* event) {
     const bool escape =
         event->type() == QEvent::KeyPress && static_cast<QKeyEvent*>(event)->key() == Qt::Key_Escape;
+    if (escape && m_focusBefore)
+        m_focusBefore->setFocus();
     if (escape || event->type() == QEvent::FocusOut)
         hide();
     return escape;

@@ -5,6 +5,7 @@
 
 #include <QFrame>
 #include <QLineEdit>
+#include <QPointer>
 
 namespace daybook {
 
@@ -31,6 +32,7 @@ private:
     std::string m_current;
     std::vector<std::string> m_shown;
     int m_line = 0;
+    QPointer<QWidget> m_focusBefore;
 };
 
 } // namespace daybook

@@ -35,6 +35,7 @@ QPushButton* makeStartCard(const QString& icon, const QString& title, const QStr
 WelcomeView::WelcomeView(Projects& projects)
     : m_recentHeading(makeLabel(tr("Recent"), theme::Font::Section)), m_recent(new ItemList) {
     setRole(this, "surface");
+    setFocusPolicy(Qt::StrongFocus);
     auto* page = new QWidget;
     page->setFixedWidth(640);
     QLabel* logo = makeLabel();

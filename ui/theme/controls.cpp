@@ -38,6 +38,7 @@ QPushButton* makeButton(const QString& text, const char* role, const QString& ic
     setRole(button, role);
     button->setAutoDefault(false);
     button->setFocusPolicy(Qt::TabFocus);
+    button->setIconSize({19, 16});
     if (!icon.isEmpty())
         button->setIcon(primary ? theme::iconOnAccent(icon) : theme::icon(icon));
     if (qstrcmp(role, "link") == 0)

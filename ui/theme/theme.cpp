@@ -2,8 +2,7 @@
 
 #include <QApplication>
 #include <QFile>
-#include <QFontDatabase>
-#include <QHash>
+#include <QProxyStyle>
 #include <QRegularExpression>
 #include <QStyle>
 #include <QStyleHints>
@@ -45,6 +44,20 @@ constexpr ColorToken colorTokens[] = {
     {"number", &Colors::number, 0xA8530A, 0xEBAE73},
     {"function", &Colors::function, 0x0B6F8A, 0x6CC7DE},
     {"jinja", &Colors::jinja, 0x9238B8, 0xD29BF2},
+};
+
+/// What a style sheet cannot say.
+class BaseStyle : public QProxyStyle {
+public:
+    BaseStyle() : QProxyStyle("Fusion") {}
+
+    int styleHint(StyleHint hint, const QStyleOption* option, const QWidget* widget,
+                  QStyleHintReturn* data) const override {
+        // Scrolling a form must not change the values that pass under the mouse.
+        if (hint == SH_ComboBox_AllowWheelScrolling || hint == SH_UnderlineShortcut)
+            return 0;
+        return QProxyStyle::styleHint(hint, option, widget, data);
+    }
 };
 
 Mode currentMode = Mode::System;
@@ -153,7 +166,7 @@ QFont font(Font font) {
 void apply(Mode mode) {
     const bool first = qApp->styleSheet().isEmpty();
     if (first) {
-        QApplication::setStyle("Fusion");
+        QApplication::setStyle(new BaseStyle);
         QApplication::setFont(font(Font::Body));
     }
     const bool dark = mode == Mode::System ? systemIsDark() : mode == Mode::Dark;

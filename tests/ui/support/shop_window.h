@@ -1,0 +1,47 @@
+#pragma once
+
+#include "support/project.h"
+#include "ui/editor/sql_view.h"
+#include "ui/shell/main_window.h"
+#include "ui/support/ui_test.h"
+
+namespace daybook::test {
+
+/// Shows the window at 1366 by 768, and makes it the active one.
+void showWindow(MainWindow& window);
+/// To whatever has the focus, as a user's keys go.
+void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
+void type(const QString& text);
+/// Replaces a field's text, by keys.
+void fill(const QWidget* parent, const QString& name, const QString& text);
+/// Picks from a combo box's list, by keys.
+void choose(const QWidget* parent, const QString& name, const QString& text);
+void clickRow(const QAbstractItemView* view, const QString& text);
+/// Clicks the item of the menu that is open.
+void clickMenuItem(const QString& text);
+QStringList rowsOf(const QAbstractItemView* view);
+
+/// A window on a small project on SQLite, whose microbatch model `sales` reads `stg_sales` and `products`.
+struct ShopWindow {
+    ShopWindow();
+
+    /// In a new window, in the place of any earlier one, which ends as if it had crashed.
+    void open();
+    /// By the list of files, so that the editor has the focus.
+    void openFile(const QString& file);
+    /// Until the project has loaded with all that was typed.
+    void settle();
+    void clickText(CodeView* view, const char* text, Qt::KeyboardModifiers modifiers = {});
+
+    Parts& parts() { return window->parts(); }
+    CodeEditor* code() { return parts().editors->current()->code(); }
+    std::string file() { return parts().editors->current()->file(); }
+    SqlView* compiled() { return child<SqlView>(window.get(), "compiled"); }
+    QByteArray bytesOnDisk(const char* file) const;
+
+    TestWarehouse warehouse{Engine::Sqlite};
+    TestProject project{warehouse};
+    std::unique_ptr<MainWindow> window;
+};
+
+} // namespace daybook::test
