@@ -68,7 +68,7 @@ private:
         const auto rebuild = std::ranges::find(rebuilds, false, &Rebuild::alive);
         if (rebuild == rebuilds.end())
             return false;
-        TRY(useVars(task, left.lastRun.vars));
+        TRY(useVars(task, rebuild->vars));
         const Timeline& timeline = task.config().batching->timeline;
         task.fullRefresh = true;
         task.batches.emplace();
@@ -186,7 +186,9 @@ Result<> findDeadTables(const History& history, std::vector<Task>& tasks) {
         TRY_ASSIGN(const auto rebuilds, history.rebuilds(task.node().id));
         for (const Rebuild& rebuild : rebuilds) {
             const bool resumed = task.resume && task.resume->table == rebuild.table;
-            if (!rebuild.alive && !resumed && (task.fullRefresh || !isResumable(task, rebuild)))
+            const bool otherVars = task.node().isMicrobatch() && rebuild.vars != task.manifest().options.vars;
+            if (!rebuild.alive && !resumed &&
+                (task.fullRefresh || (!otherVars && !isResumable(task, rebuild))))
                 task.deadTables.push_back(rebuild.table);
         }
     }
