@@ -57,15 +57,22 @@ void BatchChecks::addStagedRows(StepBuilder& builder, const Dated& stage) const 
 }
 
 void BatchChecks::addRounding(StepBuilder& builder, const Dated& stage, const Shape& shape) const {
- const Column* staged = findColumn(shape.staged, stage.time.sql);
- const Column* kept = findColumn(shape.table, stage.time.sql);
- if (!staged || !kept || staged->type == kept->type || staged->timeKind != kept->timeKind || m_dialect.flavour() == sql::Flavour::Sqlite)
- return;
- // MySQL's CAST knows no timestamp.
- const std::string type = m_dialect.flavour() == sql::Flavour::MySql ? replaceAll(kept->type, "timestamp", "datetime") : kept->type;
- const TimeColumn rounded{fmt::format("cast({} as {})", stage.time.sql, type), stage.time.kind};
- builder.addRefusal(fmt::format("select count(*) from {}\nwhere {} <> {}", m_dialect.render(stage.relation), m_dialect.batchKey(rounded, m_timeline), m_dialect.batchKey(stage.time, m_timeline)),
- fmt::format("whose time the table's {} would round into the next batch. Truncate it in the model, or run with --full-refresh", kept->type));
+    const Column* staged = findColumn(shape.staged, stage.time.sql);
+    const Column* kept = findColumn(shape.table, stage.time.sql);
+    if (!staged || !kept || staged->type == kept->type || staged->timeKind != kept->timeKind ||
+        m_dialect.flavour() == sql::Flavour::Sqlite)
+        return;
+    // MySQL's CAST knows no timestamp.
+    const std::string type = m_dialect.flavour() == sql::Flavour::MySql
+                                 ? replaceAll(kept->type, "timestamp", "datetime")
+                                 : kept->type;
+    const TimeColumn rounded{fmt::format("cast({} as {})", stage.time.sql, type), stage.time.kind};
+    builder.addRefusal(
+        fmt::format("select count(*) from {}\nwhere {} <> {}", m_dialect.render(stage.relation),
+                    m_dialect.batchKey(rounded, m_timeline), m_dialect.batchKey(stage.time, m_timeline)),
+        fmt::format(
+            "whose time the table's {} would round into the next batch. Truncate it in the model, or run with --full-refresh",
+            kept->type));
 }
 
 void BatchChecks::addTableRows(StepBuilder& builder, const Dated& table) const {
@@ -105,9 +112,13 @@ void BatchChecks::addRepeatedKeys(StepBuilder& builder, const Relation& stage,
 
 void BatchChecks::addMovedKeys(StepBuilder& builder, const Dated& table, const Relation& stage,
                                const std::vector<std::string>& keys, const Shape& shape) const {
-    const std::string where = fmt::format("({0}) in (select {0} from {1}){2}\n  and {3}", join(keys, ", "),
-                                          m_dialect.render(stage), keyBounds(m_dialect, stage, keys, shape),
-                                          outsideBatches(table.time, builder.step.batches));
+    const std::string bounds = keyBounds(m_dialect, stage, keys, shape);
+    const std::string where =
+        fmt::format("({0}) in (select {0} from {1}){2}\n  and ({3}) is not true", join(keys, ", "),
+                    m_dialect.render(stage), bounds, inBatches(table.time, builder.step.batches));
+    // PostgreSQL takes the bounds to leave hardly a row, and might then read the whole stage for each.
+    if (!bounds.empty())
+        builder.add(Purpose::Check, "set local enable_nestloop = off");
     builder.add(Purpose::Check, countByBatch(table, where), Reading::MovedKeys);
     if (const BatchSet& later = builder.step.guard->later; !later.empty())
         builder.addFollowUp(Reading::KeysYielded,

@@ -56,7 +56,7 @@ std::map<NodeIndex, std::string> copyInputs(const BatchWork& work, StepBuilder& 
 }
 
 TimeColumn outputTime(const BatchWork& work) {
- return stagedTime(work.task, work.shape.value_or(Shape())).value_or(TimeColumn());
+    return stagedTime(work.task, work.shape.value_or(Shape())).value_or(TimeColumn());
 }
 
 std::string clipped(const BatchWork& work, const std::string& select, BatchRange range) {
@@ -71,11 +71,13 @@ Part stageRows(const Work& work, const Relation& stage, const std::vector<BatchR
     return plainly([=](StepBuilder& builder) {
         const Dialect& dialect = work->task.dialect();
         std::vector<std::string> selects = std::exchange(builder.selects, {});
-        if (clips(*work) && work->model.uniform) { // the uncut output is all that shows how far back the inputs reach
- const Counted output{"(\n" + selects.front() + "\n) daybook_model", outputTime(*work)};
- BatchChecks(work->task).addEarliestInputs(builder, {{.counted = output}}, builder.step.batches.span());
- }
- for (std::size_t i = 0; clips(*work) && i < selects.size(); ++i)
+        if (clips(*work) &&
+            work->model.uniform) { // the uncut output is all that shows how far back the inputs reach
+            const Counted output{"(\n" + selects.front() + "\n) daybook_model", outputTime(*work)};
+            BatchChecks(work->task)
+                .addEarliestInputs(builder, {{.counted = output}}, builder.step.batches.span());
+        }
+        for (std::size_t i = 0; clips(*work) && i < selects.size(); ++i)
             selects[i] = clipped(*work, selects[i], ranges[i]);
         // One statement, so that the stage's types suit every batch's values.
         const std::string select = selects.size() == 1
@@ -128,7 +130,7 @@ Result<> replaceWindows(const BatchWork& work, StepBuilder& builder, const Relat
     const Dated table{work.table, tableTime(shape, time)};
 
     checks.addStagedRows(builder, {stage, time});
-checks.addRounding(builder, {stage, time}, shape);
+    checks.addRounding(builder, {stage, time}, shape);
     if (keyed && batches.size() > 1)
         checks.addRepeatedKeys(builder, stage, keys);
     openTable(work, builder, stage, shape);
@@ -239,6 +241,10 @@ Result<Step> batchStep(const Work& work, const BatchSet& batches) {
     addHooks(parts, task, preHooks, true, requests.front());
     parts.push_back(stageRows(work, stage, ranges));
     parts.push_back(writeRows(work, stage, countsFirst));
+    if (!postHooks.empty() && work->keys == KeyRule::Replace &&
+        task.dialect().flavour() == sql::Flavour::Postgres)
+        parts.push_back(
+            plainly([](StepBuilder& rest) { rest.add(Purpose::Prepare, "reset enable_nestloop"); }));
     addCommit(parts, task, postHooks, requests.front());
     return assemble(std::move(builder), std::move(parts));
 }
