@@ -134,11 +134,23 @@ public:
                 {"rollback", release}};
     }
 
+    /// Tables with no index are joined by comparing every pair of rows. A subquery that has to be copied, as
+    /// these have for their LIMIT and DISTINCT, is given an index.
     Statements merge(const Merge& merge) const override {
+        const std::string pairs = fmt::format(
+            "{} as DBT_INTERNAL_DEST\njoin (select * from {} limit {}) as DBT_INTERNAL_SOURCE on {}",
+            render(merge.table), render(merge.stage), INT64_MAX, mergeCondition(merge));
+        const auto eachKey = [&](std::string_view pattern, std::string_view separator) {
+            return joinMapped(merge.keys, separator, [&](const std::string& key) {
+                return fmt::format(fmt::runtime(pattern), key);
+            });
+        };
         return updateAndInsert(
-            merge, fmt::format("update {} as DBT_INTERNAL_DEST\njoin {} as DBT_INTERNAL_SOURCE on {}\nset {}",
-                               render(merge.table), render(merge.stage), mergeCondition(merge),
-                               mergeAssignments(merge, "DBT_INTERNAL_DEST.")));
+            merge, fmt::format("update {}\nset {}", pairs, mergeAssignments(merge, "DBT_INTERNAL_DEST.")),
+            fmt::format("left join (select distinct {} from {}) as matched\non {}\nwhere {}",
+                        eachKey("DBT_INTERNAL_SOURCE.{}", ", "), pairs,
+                        eachKey("matched.{0} = DBT_INTERNAL_SOURCE.{0}", " and "),
+                        eachKey("matched.{} is null", " and ")));
     }
 
     /// One RENAME is atomic, and grants and views go by name.

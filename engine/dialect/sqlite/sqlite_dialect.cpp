@@ -122,7 +122,10 @@ public:
             merge,
             fmt::format("update {} as DBT_INTERNAL_DEST set {}\nfrom {} as DBT_INTERNAL_SOURCE\nwhere {}",
                         render(merge.table), mergeAssignments(merge), render(merge.stage),
-                        mergeCondition(merge)));
+                        mergeCondition(merge)),
+            fmt::format("left join {} as DBT_INTERNAL_DEST on {}\nwhere DBT_INTERNAL_DEST.{} is null",
+                        render(merge.table), mergeCondition(merge),
+                        merge.keys.empty() ? "" : merge.keys.front()));
     }
 
     /// Without the pragma, the rename fails while any view reads a table that is missing.

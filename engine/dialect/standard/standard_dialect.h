@@ -118,8 +118,9 @@ protected:
     std::string lockName(const Relation& table) const;
     std::string insertStage(const Relation& table, const Relation& stage,
                             std::span<const std::string> columns) const;
-    /// A merge for a warehouse without MERGE, given its UPDATE.
-    Statements updateAndInsert(const Merge& merge, std::string update) const;
+    /// A merge for a warehouse without MERGE, given its UPDATE and the clauses that keep the staged rows
+    /// with no match. Only some ways to write those avoid comparing every pair of rows.
+    Statements updateAndInsert(const Merge& merge, std::string update, std::string_view unmatched) const;
 
 private:
     Target m_target;

@@ -91,14 +91,13 @@ Statements StandardDialect::merge(const Merge& merge) const {
                         join(merge.columns, ", "), joinMapped(merge.columns, ", ", ofSource))};
 }
 
-Statements StandardDialect::updateAndInsert(const Merge& merge, std::string update) const {
+Statements StandardDialect::updateAndInsert(const Merge& merge, std::string update,
+                                            std::string_view unmatched) const {
     if (merge.keys.empty())
         return {insertStage(merge.table, merge.stage, merge.columns)};
-    std::string insert =
-        fmt::format("insert into {0} ({1})\nselect {2} from {3} as DBT_INTERNAL_SOURCE\n"
-                    "left join {0} as DBT_INTERNAL_DEST on {4}\nwhere DBT_INTERNAL_DEST.{5} is null",
-                    render(merge.table), join(merge.columns, ", "), joinMapped(merge.columns, ", ", ofSource),
-                    render(merge.stage), mergeCondition(merge), merge.keys.front());
+    std::string insert = fmt::format(
+        "insert into {} ({})\nselect {} from {} as DBT_INTERNAL_SOURCE\n{}", render(merge.table),
+        join(merge.columns, ", "), joinMapped(merge.columns, ", ", ofSource), render(merge.stage), unmatched);
     if (merge.updateColumns.empty())
         return {std::move(insert)};
     // An updated row may no longer meet the predicates, and would then be inserted as well.
