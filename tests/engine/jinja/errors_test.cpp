@@ -1,6 +1,7 @@
 #include "jinja/tokens.h"
 #include "rendering.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace daybook::jinja {
