@@ -2,6 +2,8 @@
 
 #include "sql/tracer.h"
 
+#include <fmt/format.h>
+
 namespace daybook::sql {
 
 Lineage traceLineage(const BatchQuery& query) {

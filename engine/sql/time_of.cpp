@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "sql/functions.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace daybook::sql {

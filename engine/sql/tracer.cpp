@@ -4,6 +4,8 @@
 #include "sql/functions.h"
 #include "sql/time_of.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
 
 namespace daybook::sql {

@@ -2,6 +2,7 @@
 
 #include "support/scratch.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace daybook::sql {

@@ -125,9 +125,8 @@ private:
     std::string filtered(std::string select, const Timeline& timeline, const Window& window) const {
         const std::string where =
             m_warehouse.dialect()->inWindow({"a", m_setting.kind}, window, timeline.zone);
-        for (const std::string table : {"sales", "visits"})
-            select =
-                replaceAll(select, "$" + table, fmt::format("(select * from {} where {})", table, where));
+        for (const std::string_view input : {"$sales", "$visits"})
+            select = replaceAll(select, input, fmt::format("(select * from {} where {})", input, where));
         return replaceAll(select, "$", "");
     }
 
