@@ -75,10 +75,6 @@ Result<> checkSqliteTarget(const Target& target) {
     if (target.value({"path"}).empty() || target.value({"path"}) == ":memory:")
         return targetError(target, fmt::format("the SQLite target '{}' names no file", target.name),
                            "Add a line such as `path: warehouse.db`.");
-    if (target.value({"schema"}).find('.') != std::string::npos)
-        return targetError(target,
-                           fmt::format("the schema of the SQLite target '{}' has a dot in it", target.name),
-                           "Tables are stored as \"schema.table\", so choose a name without one.");
     return {};
 }
 

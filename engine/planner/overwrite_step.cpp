@@ -22,7 +22,7 @@ PartitionWrite partitionWrite(const Task& task, const Relation& table, const Rel
     return {.table = table,
             .stage = stage,
             .family = task.node().relation,
-            .token = digest(task.context->invocationId + task.node().id).substr(0, 6),
+            .token = digest(task.context->invocationId + table.identifier).substr(0, 6),
             .columns = std::move(columns),
             .field = batching.eventTime,
             .timeline = batching.timeline,
@@ -105,6 +105,7 @@ Part checkAndReplace(const SharedOverwrite& work, const OverwriteRound& round, c
             builder.step.batches.add(filled);
         } else {
             BatchChecks(task).addStagedRows(builder, {stage, time});
+            BatchChecks(task).addRounding(builder, {stage, time}, shape);
             if (!round.emptiesListed || work->method == OverwriteMethod::CopyJobs)
                 builder.defer();
         }

@@ -118,7 +118,8 @@ std::vector<std::string> TestWarehouse::relations() const {
     const auto listing = must(m_dialect->listSchema(*m_connection, m_dialect->home(), {}));
     std::vector<std::string> names;
     for (const auto& [name, kind] : listing.value())
-        names.push_back(name);
+        if (m_engine != Engine::Sqlite || name.find('.') == std::string::npos) // else another schema's
+            names.push_back(name);
     return names;
 }
 

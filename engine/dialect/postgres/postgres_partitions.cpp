@@ -29,16 +29,19 @@ Statements exchangePartitions(const Dialect& dialect, const PartitionWrite& writ
     const std::string exchange = fmt::format(
         "declare fresh regclass := {}; live regclass := {}; part record;\nbegin\n"
         "  for part in\n"
-        "    with parts as (select inhparent, oid::regclass as name, pg_get_expr(relpartbound, oid) as bounds\n"
+        "    with parts as (select inhparent, relnamespace, left(relname, -{}) as plain,\n"
+        "      oid::regclass as name, pg_get_expr(relpartbound, oid) as bounds\n"
         "      from pg_inherits join pg_class on oid = inhrelid where inhparent in (fresh, live))\n"
-        "    select n.name, n.bounds, o.name as replaced\n"
+        "    select n.*, o.name as replaced\n"
         "    from parts n left join parts o on o.inhparent = live and o.bounds = n.bounds where n.inhparent = fresh\n"
         "  loop\n"
         "    if part.replaced is not null then execute format('drop table %s', part.replaced); end if;\n"
         "    execute format('alter table %s detach partition %s', fresh, part.name);\n"
         "    execute format('alter table %s attach partition %s %s', live, part.name, part.bounds);\n"
+        "    if to_regclass(format('%s.%I', part.relnamespace::regnamespace, part.plain)) is null then\n"
+        "      execute format('alter table %s rename to %I', part.name, part.plain);\n    end if;\n"
         "  end loop;\n  execute format('drop table %s', fresh);\nend",
-        regclassText(dialect, parent), regclassText(dialect, write.table));
+        regclassText(dialect, parent), regclassText(dialect, write.table), write.token.size() + 1);
     Statements statements{createRangePartitioned(dialect, parent, write.table, write.field), partitions};
     std::ranges::move(dialect.replaceRows(parent, write.stage, write.columns, {}),
                       std::back_inserter(statements));

@@ -13,7 +13,7 @@
 namespace daybook {
 namespace {
 
-/// Holds a stage's schema, which no model can have as it contains a dot.
+/// A stage's schema. The dot tells it from a schema of the user's that is called temp.
 constexpr std::string_view sqliteTemporary = "temp.";
 
 /// One file holds every schema, as views and transactions cannot span files: `raw.orders` is the one
@@ -163,13 +163,13 @@ private:
     std::string folded(const std::string& name, bool /*quoted*/) const override { return toLower(name); }
     TimeKind timeKindOf(std::string_view /*lowerBaseType*/) const override { return TimeKind::Unknown; }
 
+    /// `main` lists every table, as a model's own name may hold a dot.
     std::string relationsQuery(const Relation& relation) const override {
         const std::string prefix = literal(toLower(schemaPrefix(relation)));
-        return fmt::format(
-            "select lower(substr(name, length({0}) + 1)), upper(type) from sqlite_master\n"
-            "where type in ('table', 'view') and name not glob 'sqlite_*'\n"
-            "  and lower(substr(name, 1, instr(name, '.'))) = {0}\nunion all select null, null",
-            prefix);
+        return fmt::format("select lower(substr(name, length({0}) + 1)), upper(type) from sqlite_master\n"
+                           "where type in ('table', 'view') and name not glob 'sqlite_*'\n"
+                           "  and lower(substr(name, 1, length({0}))) = {0}\nunion all select null, null",
+                           prefix);
     }
 
     std::string schemasQuery() const override {

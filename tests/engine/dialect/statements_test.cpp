@@ -81,6 +81,14 @@ TEST_P(AnyDialect, ListsWhatItMakes) {
               GetParam() == Engine::Sqlite);
 }
 
+TEST_P(AnyDialect, FindsNamesThatHoldDots) {
+    for (const Relation& table : {warehouse.relation("a.b"), warehouse.relation("c", "d.e")}) {
+        run(dialect.createSchema(table));
+        run(dialect.createTable(table, "select 1 as one", {}));
+        EXPECT_TRUE(must(dialect.listSchema(connection, table, {})).value().contains(table.identifier));
+    }
+}
+
 TEST_P(AnyDialect, DescribesAQueryAndAltersColumns) {
     const auto shape = must(dialect.describe(connection, "select id, v as w from t -- end", {}));
     ASSERT_EQ(shape.size(), 2U);

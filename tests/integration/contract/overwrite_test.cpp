@@ -276,6 +276,13 @@ TEST_F(PostgresCopy, SwapsWholePartitionsWithNoDelete) {
     EXPECT_EQ(warehouse.number("select count(*) from pg_indexes where schemaname = 'public'"), 6);
 }
 
+TEST_F(PostgresCopy, ABackfillCreatesTheTableAndNamesItsPartitions) {
+    model();
+    run(backfill("2024-04-01,2024-04-04"));
+    EXPECT_EQ(content(), untouched);
+    EXPECT_EQ(content("sales_20240404"), "7:1 8:1");
+}
+
 TEST_F(PostgresCopy, PartitionsFollowTheModelsZone) {
     warehouse.execute("alter table events alter created_at type timestamptz");
     model("id in (4, 5)", "meta={'daybook_time_zone': 'America/Los_Angeles'}",
