@@ -2,6 +2,8 @@
 #include "jinja/operations.h"
 #include "jinja/tokens.h"
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

@@ -4,6 +4,8 @@
 #include <QFile>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

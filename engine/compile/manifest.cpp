@@ -6,6 +6,8 @@
 
 #include <QDir>
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 
@@ -97,7 +99,7 @@ std::optional<NodeIndex> Manifest::find(std::string_view id) const {
 
 Result<std::shared_ptr<const Manifest>> loadManifest(const LoadOptions& options,
                                                      const std::shared_ptr<const Manifest>& previous) {
-    const auto manifest = std::make_shared<Manifest>(Manifest{options});
+    auto manifest = std::make_shared<Manifest>(Manifest{options});
     const QString dir = QDir::cleanPath(QDir(options.projectDir).absolutePath());
     manifest->options.projectDir = dir.toStdU16String();
     const ProjectFolder folder{manifest->options.projectDir, options.buffers};

@@ -4,6 +4,8 @@
 #include "compile/node_names.h"
 #include "compile/setup.h"
 
+#include <algorithm>
+
 namespace daybook {
 
 std::optional<NodeIndex> resolve(const Manifest& manifest, const Reference& reference,

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "project/values.h"
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

@@ -10,6 +10,9 @@
 #include <QProcessEnvironment>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+
 namespace daybook {
 namespace {
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "project/wildcard.h"
 
+#include <algorithm>
 #include <unordered_set>
 
 namespace daybook {

@@ -5,6 +5,8 @@
 #include <QDir>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 
@@ -28,6 +30,7 @@ Result<std::filesystem::path> locateProfiles(const ProjectFolder& folder, const 
 Result<Yaml> renderOutput(SetupReader& reader, const Yaml& output, const std::string& file,
                           const ProfileChoice& choice, BaseContext& context) {
     std::vector<YamlEntry> entries;
+    entries.reserve(choice.keys.size() + output.entries().size());
     for (const auto& [key, text] : choice.keys)
         entries.push_back({key, Yaml::ofText(text)});
     for (const YamlEntry& entry : output.entries()) {

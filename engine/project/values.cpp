@@ -3,6 +3,8 @@
 #include "jinja/modules.h"
 #include "jinja/operations.h"
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

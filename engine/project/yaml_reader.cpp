@@ -6,8 +6,10 @@
 #include <yaml-cpp/exceptions.h>
 #include <yaml-cpp/parser.h>
 
+#include <algorithm>
 #include <sstream>
 #include <unordered_map>
+#include <utility>
 
 namespace daybook {
 namespace {
@@ -256,10 +258,11 @@ private:
             const Yaml& value = children[i + 1];
             const auto sources = value.isList() ? value.items() : std::span(&value, 1);
             // The first of a list wins, so it is put last.
-            for (auto source = sources.rbegin(); source != sources.rend(); ++source) {
-                if (!source->isMap())
+            for (std::size_t left = sources.size(); left > 0; --left) {
+                const Yaml& source = sources[left - 1];
+                if (!source.isMap())
                     refuse("`<<` takes a map or a list of maps", value.place);
-                for (const YamlEntry& entry : source->entries())
+                for (const YamlEntry& entry : source.entries())
                     entries.push_back({entry.key, entry.value, entry.keyPlace, true});
             }
         }

@@ -2,6 +2,8 @@
 
 #include <yaml-cpp/emitter.h>
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

@@ -7,6 +7,9 @@
 #include <QScopeGuard>
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <set>
+
 namespace daybook {
 namespace {
 

@@ -4,6 +4,10 @@
 #include "compile/outline.h"
 #include "jinja/modules.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
+
 namespace daybook {
 namespace {
 
@@ -100,7 +104,7 @@ List testMacroIds(const Node& node, const Manifest& manifest) {
     for (const std::string& package :
          {node.genericTest->package, node.package, manifest.projectName, std::string(builtInPackage)}) {
         if (manifest.macros->find(package, name))
-            return {"macro." + package + "." + name};
+            return {fmt::format("macro.{}.{}", package, name)};
     }
     return {};
 }

@@ -3,6 +3,9 @@
 #include "compile/context/relation_object.h"
 #include "sql/scanner.h"
 
+#include <algorithm>
+#include <set>
+
 namespace daybook {
 namespace {
 

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "jinja/render.h"
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "compile/context/node_object.h"
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

@@ -7,6 +7,10 @@
 #include "jinja/render.h"
 #include "project/base_context.h"
 
+#include <QByteArray>
+
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

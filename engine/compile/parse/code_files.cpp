@@ -3,6 +3,8 @@
 #include <QRegularExpression>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 
@@ -117,6 +119,7 @@ bool isDisabledByProject(Scope scope, const std::shared_ptr<const SourceFile>& f
 
 FileNodes parseOperations(Scope scope) {
     std::vector<const Package*> packages;
+    packages.reserve(scope.setup.packages.size());
     for (const Package& package : scope.setup.packages)
         packages.push_back(&package);
     std::ranges::sort(packages, {}, [&](const Package* package) {

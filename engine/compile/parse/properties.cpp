@@ -7,6 +7,8 @@
 #include <QRegularExpression>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

@@ -4,6 +4,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace daybook {
 
 jinja::Value PropertiesContext::lookup(std::string_view name) {

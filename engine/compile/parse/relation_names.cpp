@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "compile/context/node_object.h"
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 
@@ -22,7 +24,7 @@ Result<std::string> generatedName(NamePart part, const std::string& key, const N
 
 std::string defaultName(NamePart part, const std::optional<std::string>& custom, const std::string& name,
                         const std::string& version, const Relation& home) {
-    const std::string given(custom ? trim(*custom) : "");
+    std::string given(custom ? trim(*custom) : "");
     if (part == NamePart::Database)
         return custom ? given : home.database;
     if (part == NamePart::Schema)

@@ -1,6 +1,8 @@
 #include "compile/outline.h"
 #include "sample_project.h"
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

@@ -3,6 +3,8 @@
 #include "compile/outline.h"
 #include "sample_project.h"
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

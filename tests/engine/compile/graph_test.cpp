@@ -2,6 +2,9 @@
 #include "compile/selection.h"
 #include "sample_project.h"
 
+#include <algorithm>
+#include <set>
+
 namespace daybook {
 namespace {
 

@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "sample_project.h"
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 
