@@ -16,3 +16,10 @@ foreach(program IN LISTS programs)
     add_test(NAME ${suite} COMMAND ui_${name})
     set_tests_properties(${suite} PROPERTIES LABELS ui)
 endforeach()
+
+# `cmake --build build/release --target screenshots` draws docs/images again.
+add_executable(ui_screenshots EXCLUDE_FROM_ALL screenshots.cpp)
+set_target_properties(ui_screenshots PROPERTIES AUTOMOC ON UNITY_BUILD OFF)
+target_link_libraries(ui_screenshots PRIVATE ui_support)
+target_precompile_headers(ui_screenshots REUSE_FROM ui_test_pch)
+add_custom_target(screenshots COMMAND ${CMAKE_COMMAND} -E env QT_SCALE_FACTOR=2 $<TARGET_FILE:ui_screenshots>)

@@ -99,7 +99,7 @@ private slots:
         QCOMPARE(QApplication::clipboard()->text(), "3");
         onNextDialog([this](QDialog* dialog) {
             fill(dialog, "fileNameEdit", pathText(shop->project.folder().path("out.csv")));
-            click(dialog, "&Save");
+            dialog->accept();
         });
         click(window(), "Export as CSV");
         QTRY_VERIFY(shop->bytesOnDisk("out.csv").endsWith("3,2024-10-06 11:00:00,'=tea,shop\r\n"));

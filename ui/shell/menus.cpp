@@ -5,7 +5,6 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QDir>
-#include <QDockWidget>
 
 namespace daybook {
 

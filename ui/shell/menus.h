@@ -2,6 +2,7 @@
 
 #include "ui/shell/parts.h"
 
+#include <QDockWidget>
 #include <QMenuBar>
 
 namespace daybook {
