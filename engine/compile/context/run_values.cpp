@@ -43,7 +43,8 @@ Value schemasValue(const Manifest& manifest, const CompileRequest& request, bool
         const Node& node = manifest.node(result.node);
         const Value schema = withDatabase ? Value::tuple({node.relation.database, node.relation.schema})
                                           : node.relation.schema;
-        const bool isBuilt = node.kind == NodeKind::Model || node.kind == NodeKind::Seed;
+        const bool isBuilt =
+            node.kind == NodeKind::Model || node.kind == NodeKind::Seed || node.config.test.storeFailures;
         if (isBuilt && isSuccess(result.outcome) && std::ranges::find(schemas, schema) == schemas.end())
             schemas.push_back(schema);
     }

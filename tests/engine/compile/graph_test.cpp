@@ -72,9 +72,10 @@ TEST_F(Graph, HooksOfTheRunAreOperationsAndAModelsHooksAreInputs) {
     EXPECT_THAT(manifest().parents[indexOf("b")], ElementsAre(indexOf("a")));
     EXPECT_EQ(must(renderTemplate(manifest(), indexOf("b"), node("b").config.postHooks[0].sql, request)).sql,
               R"(delete from "db"."an"."b" using "db"."an"."a")");
-    request.results = {{indexOf("a")}, {indexOf("b")}};
+    write("tests/kept.sql", "{{ config(store_failures=true) }}");
+    request.results = {{indexOf("a")}, {indexOf("b")}, {indexOf("kept")}};
     EXPECT_THAT(manifest().onRunStart, ElementsAre(indexOf("shop-on-run-start-0")));
-    EXPECT_EQ(sql("shop-on-run-end-0"), "select 2, ['an']");
+    EXPECT_EQ(sql("shop-on-run-end-0"), "select 3, ['an', 'an_dbt_test__audit']");
 }
 
 class Selecting : public test::SampleProject {
