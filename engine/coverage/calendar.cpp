@@ -53,6 +53,9 @@ std::string sentence(const Calendar& calendar, const Cell& cell) {
     case Reason::KeysMoved:
         return fmt::format("The inputs have {}, whose keys are now in later batches.", inputs);
     case Reason::InputsNotCounted:
+        if (!calendar.absentInput.empty())
+            return fmt::format("The table has no rows, and its input {} does not exist yet.",
+                               calendar.absentInput);
         return "The table has no rows, and its inputs' counts are not known. " + whyNotCounted(calendar);
     case Reason::NoDatedInputs:
         return "The table has no rows, and no input has an event_time by which to tell whether it should.";

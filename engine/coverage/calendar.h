@@ -39,6 +39,7 @@ struct Calendar {
     std::optional<Batch> open; ///< The batch that has not ended yet.
     BatchRange lookback;       ///< What a scheduled run builds; empty unless the model is microbatch.
     std::vector<InputCounts> inputs;
+    std::string absentInput;          ///< The name of one that does not exist.
     std::vector<std::string> parents; ///< The names of the nearest batched models upstream.
     std::int64_t undated = 0;         ///< The table's rows whose time is NULL or unreadable.
     std::int64_t outside = 0;         ///< The table's rows before or after the range.

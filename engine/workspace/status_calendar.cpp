@@ -109,6 +109,7 @@ void addCounts(Calendar& calendar, const StoredCounts& counts) {
     calendar.tableExists = counts.tableExists;
     calendar.needsScan = counts.needsScan;
     calendar.undated = counts.undated;
+    calendar.absentInput = counts.absentInput;
     for (const auto& [batch, tally] : counts.table)
         calendar.outside += calendar.range.contains(batch) ? 0 : tally.rows;
     for (const StoredCounts::Input& input : counts.eachInput) {

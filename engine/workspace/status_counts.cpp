@@ -139,6 +139,10 @@ private:
                        .hasDatedInputs = !inputs.empty()},
             .replacesWindows = !merges,
             .timeTraced = sql.lineage.timeTraced};
+        // An absent parent that has batches shows its own gaps. Of any other input, nothing can be told.
+        for (const CountedInput& input : inputs)
+            if (!input.exists && !m_manifest.node(input.node).config.batching)
+                survey.fresh.counts.absentInput = m_manifest.node(input.node).name;
         return {};
     }
 
@@ -239,7 +243,7 @@ private:
                 kept.rows.emplace_hint(kept.rows.end(), batch, tally.rows);
             inputs.push_back(std::move(*input.counts));
         }
-        if (!inputs.empty() && inputs.size() == survey.inputs.size()) {
+        if (!inputs.empty() && inputs.size() == survey.inputs.size() && fresh.counts.absentInput.empty()) {
             fresh.counts.inputs = combine(inputs);
             fresh.counts.superseded = findSuperseded(survey);
         }

@@ -143,6 +143,7 @@ private slots:
         QCOMPARE(shop.warehouse.count("sales"), 22);
         QCOMPARE(shop.list(shop.calendar().inState(State::Filled)), "2024-10-01..2024-10-11");
         QCOMPARE(shop.bar->message(), "Backfilled 1 day with 2 rows");
+        QVERIFY(!shop.tools.actions.backfill->isEnabled());
         QTRY_VERIFY(test::child<SqlView>(shop.runs)->text().contains("2024-10-06"));
     }
 

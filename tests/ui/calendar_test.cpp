@@ -171,6 +171,15 @@ private slots:
         QCOMPARE(rig.picked(), "2024-03-01..2024-03-31,2024-10-09");
     }
 
+    void theSidePaneLeadsToEachGap() {
+        CalendarRig rig({dailySales()});
+        test::click(&rig.panel, "10 Sep");
+        QCOMPARE(rig.picked(), "2024-09-10..2024-09-11");
+        rig.press(Qt::Key_Escape);
+        test::click(&rig.panel, "Select the gaps");
+        QCOMPARE(rig.tools.picks.size(), 4);
+    }
+
     void theSelectionGoesWithItsModelAndItsGrain() {
         CalendarRig rig({dailySales(), madeCalendar("other", daily, "2024-10")});
         rig.click("2024-10-06");

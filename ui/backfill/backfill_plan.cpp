@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "history/history.h"
+#include "workspace/status.h"
 
 #include <fmt/format.h>
 
@@ -40,6 +41,24 @@ std::optional<Duration> estimateOf(const Workspace& workspace, const Plan& plan)
     return total;
 }
 
+std::map<std::string, std::int64_t> rowsInCalendars(const Workspace& workspace, const Plan& plan) {
+    StatusRequest request{.models = std::vector<NodeIndex>()};
+    for (const Job& job : plan.jobs)
+        if (const auto index = workspace.manifest->find(job.node); index && !job.rowsToReplace)
+            request.models->push_back(*index);
+    std::map<std::string, std::int64_t> rows;
+    for (const Calendar& calendar : cachedStatus(workspace, request).calendars) {
+        const auto batches = std::ranges::find(plan.jobs, calendar.node, &Job::node)->batches.batches();
+        const auto isCounted = [&](Batch batch) {
+            return calendar.range.contains(batch) && calendar.cell(batch).rows;
+        };
+        if (std::ranges::all_of(batches, isCounted))
+            for (const Batch batch : batches)
+                rows[calendar.node] += *calendar.cell(batch).rows;
+    }
+    return rows;
+}
+
 std::string shellWord(std::string_view text) {
     const auto plain = [](unsigned char c) {
         return c >= 0x80 || std::isalnum(c) != 0 ||
@@ -52,7 +71,7 @@ std::string shellWord(std::string_view text) {
 std::string commonFlags(const BackfillPlan& plan) {
     const LoadOptions& options = plan.workspace.manifest->options;
     std::string flags = " --target " + shellWord(plan.workspace.dialect().target().name);
-    if (!options.profilesDir.empty())
+    if (!options.profilesDir.empty() && options.profilesDir != options.projectDir)
         flags += " --profiles-dir " + shellWord(options.profilesDir.string());
     if (!trim(options.vars).empty())
         flags += " --vars " + shellWord(maskSecrets(options.vars));
@@ -76,14 +95,19 @@ std::string dbtBound(const Timeline& timeline, Instant time) {
 
 } // namespace
 
+std::optional<std::int64_t> BackfillPlan::rowsToReplace(const Job& job) const {
+    const auto counted = rowsLastCounted.find(job.node);
+    return counted == rowsLastCounted.end() ? job.rowsToReplace : counted->second;
+}
+
 std::optional<std::int64_t> BackfillPlan::rowsToReplace() const {
     if (!prepared)
         return std::nullopt;
     std::int64_t total = 0;
     for (const Job& job : (*prepared)->plan.jobs) {
-        if (job.timeline && !job.rowsToReplace)
+        if (job.timeline && !rowsToReplace(job))
             return std::nullopt;
-        total += job.rowsToReplace.value_or(0);
+        total += rowsToReplace(job).value_or(0);
     }
     return total;
 }
@@ -92,7 +116,7 @@ bool BackfillPlan::onlyAdds() const {
     const auto isPlain = [](const Job& job) {
         return !job.error && job.held.empty() && job.estimatedBytes.value_or(0) == 0;
     };
-    return rowsToReplace() == 0 && (*prepared)->warnings.empty() &&
+    return rowsToReplace() == 0 && rowsLastCounted.empty() && (*prepared)->warnings.empty() &&
            std::ranges::all_of((*prepared)->plan.jobs, isPlain);
 }
 
@@ -102,8 +126,10 @@ BackfillPlan planBackfill(const Workspace& workspace, const BackfillChoice& choi
         requestFor(*workspace.manifest, choice)
             .and_then([&](const RunRequest& request) { return prepareRun(workspace, request, stop); })
             .map([](PreparedRun&& run) { return std::make_shared<const PreparedRun>(std::move(run)); });
-    if (plan.prepared)
+    if (plan.prepared) {
         plan.estimate = estimateOf(workspace, (*plan.prepared)->plan);
+        plan.rowsLastCounted = rowsInCalendars(workspace, (*plan.prepared)->plan);
+    }
     return plan;
 }
 

@@ -20,6 +20,10 @@ struct BackfillPlan {
     Result<std::shared_ptr<const PreparedRun>> prepared;
     /// From history, if it has timed each of the models.
     std::optional<Duration> estimate;
+    /// By node, from the calendars, for the jobs whose plan did not count them.
+    std::map<std::string, std::int64_t> rowsLastCounted;
+
+    std::optional<std::int64_t> rowsToReplace(const Job& job) const;
 
     /// Nullopt unless the rows of every job's batches were counted.
     std::optional<std::int64_t> rowsToReplace() const;

@@ -8,18 +8,6 @@
 namespace daybook {
 namespace {
 
-/// The gaps and the batches that need attention, in the order in which N visits them.
-std::vector<Spot> stopsOf(const std::vector<const ShownCalendar*>& calendars) {
-    std::vector<Spot> stops;
-    for (const ShownCalendar* calendar : calendars) {
-        BatchSet batches = calendar->gaps;
-        batches.add(calendar->failed);
-        for (const BatchRange& range : batches.ranges())
-            stops.push_back({calendar, range});
-    }
-    return stops;
-}
-
 template <class Test>
 std::vector<std::string> selectorsOf(const RunReport& report, Test test) {
     const Manifest& manifest = *report.order.workspace.manifest;
@@ -114,7 +102,7 @@ Picked BatchActions::missingIn(bool wholeProject) const {
 }
 
 void BatchActions::goToGap(bool forward) {
-    const std::vector<Spot> stops = stopsOf(m_tools.calendarsIn(m_wholeProject));
+    const std::vector<Spot> stops = m_tools.stopsIn(m_wholeProject);
     if (stops.empty())
         return;
     const ShownCalendar* current = m_tools.calendars.current();
@@ -150,12 +138,17 @@ void BatchActions::startBackfill(const Picked& picked, bool showPlan) {
 
 void BatchActions::offer(BackfillPlan made, bool showPlan) {
     if (!showPlan && made.onlyAdds())
-        return m_tools.runs.enqueue(made.order());
+        return carryOut(made);
     auto* dialog = new PlanDialog(std::move(made), m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
-    connect(dialog, &QDialog::accepted, this,
-            [this, dialog] { m_tools.runs.enqueue(dialog->plan().order()); });
+    connect(dialog, &QDialog::accepted, this, [this, dialog] { carryOut(dialog->plan()); });
     dialog->open();
+}
+
+void BatchActions::carryOut(const BackfillPlan& made) {
+    if (m_tools.picks.picked() == made.choice.batches)
+        m_tools.picks.set({});
+    m_tools.runs.enqueue(made.order());
 }
 
 void BatchActions::confirmHeld() {

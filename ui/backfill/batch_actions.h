@@ -43,6 +43,7 @@ private:
     Picked missingIn(bool wholeProject) const;
     void startBackfill(const Picked& picked, bool showPlan);
     void offer(BackfillPlan made, bool showPlan);
+    void carryOut(const BackfillPlan& made);
     void goToGap(bool forward);
 
     BatchTools& m_tools;

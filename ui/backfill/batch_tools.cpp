@@ -45,6 +45,17 @@ Picked BatchTools::gapsIn(bool wholeProject) const {
     return gaps;
 }
 
+std::vector<Spot> BatchTools::stopsIn(bool wholeProject) const {
+    std::vector<Spot> stops;
+    for (const ShownCalendar* calendar : calendarsIn(wholeProject)) {
+        BatchSet batches = calendar->gaps;
+        batches.add(calendar->failed);
+        for (const BatchRange& range : batches.ranges())
+            stops.push_back({calendar, range});
+    }
+    return stops;
+}
+
 QString BatchTools::describe(const Picked& picked) const {
     std::int64_t total = 0;
     for (const auto& [node, batches] : picked)
@@ -126,6 +137,7 @@ void BatchTools::showActivity() {
 void BatchTools::finishRun(const RunReport& report) {
     if (!report.summary || !calendars.areOf(report.order.workspace))
         return;
+
     history.expectEnd(report.summary->id);
     history.look();
     std::set<std::string> nodes;

@@ -32,6 +32,8 @@ public:
     /// All, or else the current model's if it has one.
     std::vector<const ShownCalendar*> calendarsIn(bool wholeProject) const;
     Picked gapsIn(bool wholeProject) const;
+    /// Each stretch of gaps and of batches that need attention, in the order in which N visits them.
+    std::vector<Spot> stopsIn(bool wholeProject) const;
     /// `3 days`, or `12 batches of 2 models`.
     QString describe(const Picked& picked) const;
 

@@ -20,11 +20,10 @@ QLabel* makePlanLine(const QString& text, theme::Font font = theme::Font::Captio
     return label;
 }
 
-Banner* makePlanBanner(theme::Tone tone, const QString& text) {
+void addBanner(QLayout* layout, theme::Tone tone, const QString& text) {
     auto* banner = new Banner;
-    QMetaObject::invokeMethod(
-        banner, [=] { banner->present(tone, text); }, Qt::QueuedConnection); // once it has a parent
-    return banner;
+    layout->addWidget(banner);
+    banner->present(tone, text);
 }
 
 QString boundsText(const Job& job) {
@@ -53,7 +52,7 @@ PlanDialog::PlanDialog(BackfillPlan plan, QWidget* parent)
       m_go(makeButton({}, "primary")) {
     setObjectName("planDialog");
     setWindowTitle(tr("Backfill"));
-    resize(660, 500);
+    resize(680, 540);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(24, 20, 24, 18);
     column->setSpacing(4);
@@ -111,7 +110,8 @@ QWidget* PlanDialog::makeCommands() {
     m_commands->setReadOnly(true);
     m_commands->setTabChangesFocus(true);
     m_commands->setFont(theme::font(theme::Font::SmallCode));
-    m_commands->setFixedHeight(54);
+    m_commands->setLineWrapMode(QPlainTextEdit::NoWrap);
+    m_commands->setFixedHeight(58);
     QPushButton* copy = makeButton(tr("Copy"), "quiet", "copy");
     connect(copy, &QPushButton::clicked, this,
             [this] { QApplication::clipboard()->setText(m_commands->toPlainText()); });
@@ -159,9 +159,11 @@ void PlanDialog::replan() {
 }
 
 QString PlanDialog::summary() const {
-    if (!m_plan.prepared)
-        return tr("Nothing was written.");
+
     const std::optional<std::int64_t> rows = m_plan.rowsToReplace();
+    if (rows && !m_plan.rowsLastCounted.empty())
+        return rows == 0 ? tr("These batches held no rows when they were last counted.")
+                         : tr("This replaces %1, as last counted.").arg(Wording::rows(*rows));
     if (rows == 0)
         return tr("These batches hold no rows, so this only adds.");
     return rows
@@ -199,11 +201,11 @@ void PlanDialog::present() {
 void PlanDialog::presentJobs() {
     clearLayout(m_jobs);
     if (!m_plan.prepared)
-        return m_jobs->addWidget(makePlanBanner(theme::Tone::Danger, toQt(toText(m_plan.prepared.error()))));
+        return addBanner(m_jobs, theme::Tone::Danger, toQt(toText(m_plan.prepared.error())));
     for (const Diagnostic& warning : (*m_plan.prepared)->warnings)
-        m_jobs->addWidget(makePlanBanner(theme::Tone::Warning, explain(warning)));
+        addBanner(m_jobs, theme::Tone::Warning, explain(warning));
     for (const Job& job : (*m_plan.prepared)->plan.jobs) {
-        if (!m_jobs->isEmpty())
+        if (m_jobs->count() > 0)
             m_jobs->addWidget(makeRule());
         m_jobs->addWidget(makeJobRow(job));
     }
@@ -221,10 +223,10 @@ QWidget* PlanDialog::makeJobRow(const Job& job) const {
     head->addStretch();
     if (job.estimatedBytes)
         head->addWidget(new Chip(tr("scans %1").arg(QLocale().formattedDataSize(*job.estimatedBytes))));
-    if (job.rowsToReplace > 0)
-        head->addWidget(
-            new Chip(tr("replaces %1").arg(Wording::rows(*job.rowsToReplace)), theme::Tone::Warning));
-    else if (job.rowsToReplace)
+    const std::optional<std::int64_t> rows = m_plan.rowsToReplace(job);
+    if (rows > 0)
+        head->addWidget(new Chip(tr("replaces %1").arg(Wording::rows(*rows)), theme::Tone::Warning));
+    else if (rows)
         head->addWidget(new Chip(tr("only adds"), theme::Tone::Success));
 
     auto* row = new QWidget;
@@ -236,13 +238,15 @@ QWidget* PlanDialog::makeJobRow(const Job& job) const {
         column->addWidget(makePlanLine(boundsText(job), theme::Font::SmallCode));
     for (const Note& note : job.notes) {
         const QString text = toQt(maskSecrets(note.text));
-        column->addWidget(note.warning ? static_cast<QWidget*>(makePlanBanner(theme::Tone::Warning, text))
-                                       : makePlanLine(text));
+        if (note.warning)
+            addBanner(column, theme::Tone::Warning, text);
+        else
+            column->addWidget(makePlanLine(text));
     }
     if (!job.held.empty())
-        column->addWidget(makePlanBanner(theme::Tone::Warning, toQt(job.heldReason)));
+        addBanner(column, theme::Tone::Warning, toQt(job.heldReason));
     if (job.error)
-        column->addWidget(makePlanBanner(theme::Tone::Danger, toQt(toText(*job.error))));
+        addBanner(column, theme::Tone::Danger, toQt(toText(*job.error)));
     return row;
 }
 

@@ -125,11 +125,12 @@ void RunBar::presentProgress() {
     const RunQueue& runs = m_tools.runs;
     const RunProgress& progress = runs.progress();
     const std::int64_t total = progress.total();
-    QString text = runs.stopping() ? tr("Stopping…")
-                   : total == 0    ? tr("Planning…")
-                                   : tr("%1  %2 of %3")
-                                      .arg(toQt(progress.current()), Wording::number(progress.done()),
-                                           Wording::number(total));
+    QString text =
+        runs.stopping() ? tr("Stopping…")
+        : progress.current().empty()
+            ? tr("Planning…")
+            : tr("%1: %2 of %3")
+                  .arg(toQt(progress.current()), Wording::number(progress.done()), Wording::number(total));
     if (const auto waiting = std::ssize(runs.orders()) - 1; waiting > 0)
         text = tr("%1, and %2 queued").arg(text, waiting == 1 ? tr("1 run") : tr("%1 runs").arg(waiting));
     m_progress->setRange(0, progressSteps);
@@ -156,6 +157,12 @@ void RunBar::say(Outcome outcome, const QString& message) {
     setToolTip(outcome == Outcome::Running ? QString() : plainTip(message));
     setAccessibleName(message);
     update();
+}
+
+bool RunBar::event(QEvent* event) {
+    if (event->type() == QEvent::LayoutRequest) // the message's room has changed
+        update();
+    return QWidget::event(event);
 }
 
 void RunBar::paintEvent(QPaintEvent*) {

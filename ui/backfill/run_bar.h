@@ -19,6 +19,7 @@ public:
     const QString& message() const { return m_message; }
 
 protected:
+    bool event(QEvent* event) override;
     void paintEvent(QPaintEvent* event) override;
 
 private:

@@ -130,7 +130,7 @@ void BatchCanvas::keyPressEvent(QKeyEvent* event) {
     case Qt::Key_Home:
     case Qt::Key_End: return moveCursor(*calendar, at, *event);
     case Qt::Key_Space: m_tools.picks.toggle({calendar, {at, at}}); return m_tools.choose(*calendar, at);
-    case Qt::Key_Escape: return m_tools.picks.set({});
+    case Qt::Key_Escape: m_tools.picks.set({}); return m_tools.bridge.setChosenBatch({});
     default: break;
     }
     if (event->matches(QKeySequence::SelectAll))

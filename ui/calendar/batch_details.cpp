@@ -92,7 +92,7 @@ void BatchDetails::refresh() {
         return;
     const ShownCalendar* calendar = m_tools.calendars.current();
     const std::optional<Batch> batch = m_tools.bridge.chosenBatch();
-    const bool one = calendar && batch && calendar->range.contains(*batch) && m_tools.picks.size() == 1;
+    const bool one = calendar && batch && calendar->range.contains(*batch) && m_tools.picks.size() <= 1;
     present(one ? ofBatch(*calendar, *batch) : m_tools.picks.size() > 0 ? ofSelection() : ofCalendars());
     presentButtons();
     loadAttempts(one ? calendar : nullptr, batch.value_or(0));
@@ -108,7 +108,7 @@ BatchDetails::Content BatchDetails::ofBatch(const ShownCalendar& calendar, Batch
     else if (calendar.lookback.contains(batch))
         content.caption = tr("Within the lookback");
     else if (calendar.gaps.contains(batch) && !calendar.lookback.empty())
-        content.caption = tr("Past the lookback: won't heal");
+        content.caption = tr("Too old for the lookback to heal");
     if (cell.rows)
         content.facts.push_back({toQt(calendar.name), Wording::rows(*cell.rows)});
     for (const InputCounts& input : calendar.inputs)
@@ -119,7 +119,7 @@ BatchDetails::Content BatchDetails::ofBatch(const ShownCalendar& calendar, Batch
 }
 
 BatchDetails::Content BatchDetails::ofSelection() const {
-    std::map<State, std::int64_t> states;
+    std::array<std::int64_t, 6> states{};
     std::int64_t rows = 0;
     Content content{tr("%1 selected").arg(m_tools.describe(m_tools.picks.picked()))};
     for (const auto& [node, batches] : m_tools.picks.picked()) {
@@ -127,19 +127,23 @@ BatchDetails::Content BatchDetails::ofSelection() const {
         if (!calendar)
             continue;
         const BatchSet known = batches.within(calendar->range);
-        for (const Batch batch : known.batches()) {
-            ++states[calendar->cell(batch).state()];
-            rows += calendar->cell(batch).rows.value_or(0);
-        }
+        for (const BatchRange& range : known.ranges())
+            for (const Cell& cell :
+                 std::span(&calendar->cell(range.first), static_cast<std::size_t>(range.size()))) {
+                ++states[static_cast<std::size_t>(cell.state())];
+                rows += cell.rows.value_or(0);
+            }
         if (m_tools.picks.picked().size() == 1)
             content.caption = Wording::span(calendar->timeline, batches.span());
     }
     if (rows > 0)
         content.sentence = tr("A backfill replaces %1, and asks first.").arg(Wording::rows(rows));
-    else if (!states.contains(State::Unknown))
+    else if (states[static_cast<std::size_t>(State::Unknown)] == 0)
         content.sentence = tr("They hold no rows, so a backfill only adds.");
-    for (const auto& [state, count] : states)
-        content.facts.push_back({Wording::state(state), Wording::number(count)});
+    for (std::size_t state = 0; state < states.size(); ++state)
+        if (states[state] > 0)
+            content.facts.push_back(
+                {Wording::state(static_cast<State>(state)), Wording::number(states[state])});
     return content;
 }
 
@@ -155,30 +159,46 @@ BatchDetails::Content BatchDetails::ofCalendars() const {
     for (const ShownCalendar* calendar : calendars) {
         gaps += calendar->gaps.size();
         unknown += calendar->total(State::Unknown);
-        if (m_wholeProject && !calendar->gaps.empty() && facts.size() < 20)
-            facts.push_back(
-                {toQt(calendar->name), Wording::batches(calendar->gaps.size(), calendar->timeline.grain)});
     }
     Content content{gaps > 0 ? Wording::gaps(gaps) : unknown > 0 ? tr("No known gaps") : tr("No gaps")};
-    content.sentence = gaps > 0
-                           ? tr("Click a cell to see why, or drag across several. N goes to the next gap.")
-                           : tr("Click a cell to see its counts and its SQL, or drag across several.");
+    content.sentence = tr("Click a cell to see its counts and its SQL, or drag across several.");
+    content.stops = latestStops();
     if (!m_wholeProject && !calendars.empty()) {
         const ShownCalendar& calendar = *calendars.front();
         content.caption = Wording::span(calendar.timeline, calendar.range);
         if (calendar.countedAt && !calendar.tableExists)
             content.sentence = tr("The table does not exist yet. A run or a backfill makes it.");
-        std::int64_t rows = 0;
-        for (const Cell& cell : calendar.cells)
-            rows += cell.rows.value_or(0);
-        addFact(tr("In the calendar"), rows);
-        addFact(tr("Dated outside it"), calendar.outside);
+        else if (!calendar.absentInput.empty())
+            content.sentence = tr("Its input %1 does not exist.").arg(toQt(calendar.absentInput));
+        addFact(tr("Dated outside the calendar"), calendar.outside);
         addFact(tr("With no readable time"), calendar.undated);
         for (const InputCounts& input : calendar.inputs)
             addFact(tr("Undated in %1").arg(toQt(input.name)), input.undated);
     }
     content.facts = std::move(facts);
     return content;
+}
+
+std::vector<BatchDetails::Stop> BatchDetails::latestStops() const {
+    constexpr std::size_t most = 12;
+    std::vector<Spot> spots = m_tools.stopsIn(m_wholeProject);
+    const auto shown = spots.begin() + static_cast<std::ptrdiff_t>(std::min(most, spots.size()));
+    std::ranges::partial_sort(spots, shown, std::greater(), [](const Spot& spot) {
+        return std::pair(spot.calendar->timeline.window(spot.batches).end, spot.calendar);
+    });
+    std::vector<Stop> stops;
+    for (const auto& [calendar, batches] : std::span(spots.begin(), shown)) {
+        const Cell& worst = calendar->cell(calendar->worstOf(batches));
+        const QString state =
+            needsAttention(worst) ? Wording::outcome(*worst.lastAttempt) : Wording::state(worst.state());
+        const QString when = Wording::label(calendar->timeline, batches.first);
+        stops.push_back(
+            {calendar->node, batches, m_wholeProject ? tr("%1, %2").arg(toQt(calendar->name), when) : when,
+             batches.size() == 1
+                 ? state
+                 : tr("%1, %2").arg(state, Wording::batches(batches.size(), calendar->timeline.grain))});
+    }
+    return stops;
 }
 
 void BatchDetails::present(const Content& content) {
@@ -191,19 +211,40 @@ void BatchDetails::present(const Content& content) {
     m_caption->setText(content.caption);
     m_caption->setVisible(!content.caption.isEmpty() || !content.chip.isEmpty());
     m_sentence->setText(content.sentence);
-    if (content.facts != m_content.facts) {
-        clearLayout(m_facts);
-        int row = 0;
-        for (const Fact& fact : content.facts) {
-            QLabel* name = makeLabel({}, theme::Font::Caption);
-            name->setText(name->fontMetrics().elidedText(fact.name, Qt::ElideMiddle, detailsWidth - 130));
-            QLabel* value = makeLabel(fact.value, theme::Font::Caption);
-            setRole(value, "");
-            m_facts->addWidget(name, row, 0);
-            m_facts->addWidget(value, row++, 1, Qt::AlignRight);
-        }
-    }
+    if (content.facts != m_content.facts || content.stops != m_content.stops)
+        presentTable(content);
     m_content = content;
+}
+
+void BatchDetails::presentTable(const Content& content) {
+    clearLayout(m_facts);
+    const QFont font = theme::font(theme::Font::Caption);
+    const auto fitted = [&](const QString& name, const QString& value) {
+        const QFontMetrics metrics(font);
+        return metrics.elidedText(name, Qt::ElideMiddle,
+                                  detailsWidth - 2 * detailsMargin - metrics.horizontalAdvance(value) - 24);
+    };
+    int row = 0;
+    for (const Fact& fact : content.facts) {
+        QLabel* value = makeLabel(fact.value, theme::Font::Caption);
+        setRole(value, "");
+        m_facts->addWidget(makeLabel(fitted(fact.name, fact.value), theme::Font::Caption), row, 0);
+        m_facts->addWidget(value, row++, 1, Qt::AlignRight);
+    }
+    for (const Stop& stop : content.stops) {
+        QPushButton* link = makeButton(plainCaption(fitted(stop.text, stop.state)), "link");
+        link->setFont(font);
+        connect(link, &QPushButton::clicked, this, [this, stop] {
+            if (const ShownCalendar* calendar = m_tools.calendars.find(stop.node))
+                m_tools.goTo({calendar, stop.batches});
+        });
+        auto* line = new QWidget;
+        auto* parts = new QHBoxLayout(line);
+        parts->setContentsMargins({});
+        parts->addWidget(link, 1);
+        parts->addWidget(makeLabel(stop.state, theme::Font::Caption));
+        m_facts->addWidget(line, row++, 0, 1, 2);
+    }
 }
 
 void BatchDetails::presentButtons() {
@@ -245,7 +286,7 @@ void BatchDetails::loadAttempts(const ShownCalendar* calendar, Batch batch) {
         },
         [this, last = calendar->cell(batch).lastAttempt](const Result<std::vector<AttemptRecord>>& attempts) {
             presentAttempts(attempts.value_or(std::vector<AttemptRecord>()));
-            if (m_attempts->isEmpty() && last)
+            if (m_attempts->count() == 0 && last)
                 m_attempts->addWidget(
                     makeLabel(tr("Last attempt: %1").arg(Wording::outcome(*last)), theme::Font::Caption));
         });

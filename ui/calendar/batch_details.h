@@ -26,6 +26,15 @@ private:
         bool operator==(const Fact&) const = default;
     };
 
+    /// A link to a stretch of gaps.
+    struct Stop {
+        std::string node;
+        BatchRange batches;
+        QString text;
+        QString state;
+        bool operator==(const Stop&) const = default;
+    };
+
     /// All that the pane says, so that it is laid out again only when that changes.
     struct Content {
         QString title;
@@ -34,6 +43,7 @@ private:
         QString caption;
         QString sentence;
         std::vector<Fact> facts;
+        std::vector<Stop> stops;
         bool operator==(const Content&) const = default;
     };
 
@@ -50,7 +60,9 @@ private:
     static Content ofBatch(const ShownCalendar& calendar, Batch batch);
     Content ofSelection() const;
     Content ofCalendars() const;
+    std::vector<Stop> latestStops() const;
     void present(const Content& content);
+    void presentTable(const Content& content);
     void presentButtons();
     void loadAttempts(const ShownCalendar* calendar, Batch batch);
     void presentAttempts(const std::vector<AttemptRecord>& attempts);

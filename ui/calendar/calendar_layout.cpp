@@ -6,7 +6,8 @@ namespace daybook {
 namespace {
 
 constexpr int cellGap = 4;
-constexpr int blockGap = 22;
+constexpr int leastBlockGap = 18;
+constexpr int tallestPitch = 40;
 constexpr int blockTitleHeight = 26;
 constexpr int headingHeight = 17;
 constexpr int weeksInBlock = 6;
@@ -25,16 +26,23 @@ Timeline coarser(const Timeline& timeline) {
 CalendarLayout::CalendarLayout(Timeline timeline, BatchRange range, QSize viewport, Qt::DayOfWeek firstDay)
     : m_timeline(std::move(timeline)), m_range(range), m_viewport(viewport), m_firstDay(firstDay),
       m_firstGroup(groupKey(range.first)), m_groupCount(range.empty() ? 0 : groupOf(range.last) + 1) {
-    const int across = (viewport.width() - gutter - rightMargin + cellGap) / columns();
+    const int room = viewport.width() - gutter - rightMargin + cellGap;
+    const int across = room / columns();
     const int down = viewport.height() - headerHeight();
     if (inBlocks()) {
-        const int height = std::clamp(down / weeksInBlock, 18, 40);
-        m_pitch = {std::max(height + 6, 28), height};
+        const int height = std::clamp(down / weeksInBlock, 18, tallestPitch);
+        const int blocks =
+            std::max((room + leastBlockGap) / (std::max(height + 1, 25) * columns() + leastBlockGap), 1);
+        const int fitting = ((room + leastBlockGap) / blocks - leastBlockGap) / columns();
+        m_pitch = {std::clamp(fitting, 25, height + 12), height};
+        // Whole months fill the width.
+        m_blockGap =
+            std::max((room - blocks * columns() * m_pitch.width()) / std::max(blocks - 1, 1), leastBlockGap);
     } else if (m_timeline.grain == Grain::Hour) {
         m_pitch = {std::max(across, 10), std::max(down / std::max(down / 21, 1), 18)};
     } else {
         m_pitch = {std::max(across, 34),
-                   std::clamp(down / std::clamp(down / 32, 1, std::max(m_groupCount, 1)), 24, 44)};
+                   std::clamp(down / std::clamp(down / 32, 1, std::max(m_groupCount, 1)), 24, tallestPitch)};
     }
 }
 
@@ -48,22 +56,32 @@ int CalendarLayout::headerHeight() const {
     return m_timeline.grain == Grain::Hour ? headingHeight + 7 : 12;
 }
 
+int CalendarLayout::mostHeight() const {
+    const int rows = inBlocks() ? weeksInBlock : std::max(m_groupCount, 1);
+    return headerHeight() + rows * (m_timeline.grain == Grain::Hour ? 28 : tallestPitch);
+}
+
 int CalendarLayout::groupPitch() const {
-    return inBlocks() ? columns() * m_pitch.width() + blockGap : m_pitch.height();
+    return inBlocks() ? columns() * m_pitch.width() + m_blockGap : m_pitch.height();
 }
 
 int CalendarLayout::groupStart(int group) const {
     return (inBlocks() ? gutter : headerHeight()) + group * groupPitch();
 }
 
+int CalendarLayout::columnLeft(int column) const {
+    const int room = m_viewport.width() - gutter - rightMargin + cellGap;
+    return gutter + column * std::max(room, columns() * m_pitch.width()) / columns();
+}
+
 int CalendarLayout::groupAt(QPoint point) const {
-    const int along = inBlocks() ? point.x() + blockGap / 2 : point.y() + cellGap / 2;
+    const int along = inBlocks() ? point.x() + m_blockGap / 2 : point.y() + cellGap / 2;
     return std::clamp(floorDivide(along - groupStart(0), groupPitch()), 0, std::max(m_groupCount - 1, 0));
 }
 
 int CalendarLayout::maxScroll() const {
     const int end = groupStart(m_groupCount);
-    return std::max(inBlocks() ? end - blockGap + rightMargin - cellGap - m_viewport.width()
+    return std::max(inBlocks() ? end - m_blockGap + rightMargin - cellGap - m_viewport.width()
                                : end - m_viewport.height(),
                     0);
 }
@@ -87,14 +105,15 @@ BatchRange CalendarLayout::batchesOf(int group) const {
 
 QRect CalendarLayout::titleRect(int group) const {
     if (inBlocks())
-        return {groupStart(group), 5, groupPitch() - blockGap - cellGap, blockTitleHeight - 5};
+        return {groupStart(group), 5, groupPitch() - m_blockGap - cellGap, blockTitleHeight - 5};
     return {0, groupStart(group), gutter - cellGap, m_pitch.height() - cellGap};
 }
 
 std::pair<int, int> CalendarLayout::groupsInView(int scroll) const {
     if (m_groupCount == 0)
         return {0, -1};
-    const int lastPixel = inBlocks() ? m_viewport.width() - blockGap : m_viewport.height() - cellGap;
+    const int lastPixel =
+        inBlocks() ? m_viewport.width() - rightMargin - m_blockGap / 2 : m_viewport.height() - cellGap;
     return {groupAt(offset(scroll + groupStart(0))), groupAt(offset(scroll + lastPixel))};
 }
 
@@ -122,7 +141,8 @@ QRect CalendarLayout::cellRect(Batch batch) const {
     }
     const bool hourly = m_timeline.grain == Grain::Hour;
     const int column = hourly ? hourOf(batch) : static_cast<int>(batch - first);
-    QRect rect(QPoint(gutter + column * m_pitch.width(), groupStart(group)), size);
+    QRect rect(columnLeft(column), groupStart(group), columnLeft(column + 1) - columnLeft(column) - cellGap,
+               size.height());
     // The two occurrences of a repeated hour share its column.
     if (hourly && hourOf(batch + 1) == column)
         rect.setWidth(size.width() / 2 - 1);
@@ -131,16 +151,29 @@ QRect CalendarLayout::cellRect(Batch batch) const {
     return rect;
 }
 
+std::vector<QRect> CalendarLayout::stretches(BatchRange batches) const {
+    std::vector<QRect> all;
+    for (Batch batch = batches.first; batch <= batches.last; ++batch) {
+        const QRect cell = cellRect(batch);
+        if (!all.empty() && all.back().top() == cell.top() && cell.left() - all.back().right() <= cellGap + 1)
+            all.back() |= cell;
+        else
+            all.push_back(cell);
+    }
+    return all;
+}
+
 QRect CalendarLayout::headingRect(int group, int column) const {
-    return {(inBlocks() ? groupStart(group) : gutter) + column * m_pitch.width(),
+    return {inBlocks() ? groupStart(group) + column * m_pitch.width() : columnLeft(column),
             headerHeight() - headingHeight - 2, m_pitch.width() - cellGap, headingHeight};
 }
 
 std::pair<double, double> CalendarLayout::chartSpan(Batch batch, int scroll) const {
     const int group = groupOf(batch);
-    const BatchRange among = inBlocks() ? batchesOf(group) : batchesInView(scroll);
+    const BatchRange among = inBlocks() ? batchesOf(group) : clipped(batchesInView(scroll), m_range);
     const double left = inBlocks() ? groupStart(group) - scroll : gutter;
-    const double each = (columns() * m_pitch.width() - cellGap) / static_cast<double>(among.size());
+    const int width = (inBlocks() ? columns() * m_pitch.width() : columnLeft(columns()) - gutter) - cellGap;
+    const double each = std::min<double>(width / static_cast<double>(among.size()), m_pitch.width());
     const auto place = static_cast<double>(batch - among.first);
     return {left + each * place, left + each * (place + 1)};
 }
@@ -184,7 +217,7 @@ int CalendarLayout::scrollFor(Batch batch, int scroll) const {
     const int most = groupOf(batch) * groupPitch();
     const int least =
         most + groupStart(1) -
-        (inBlocks() ? m_viewport.width() + blockGap - rightMargin + cellGap : m_viewport.height());
+        (inBlocks() ? m_viewport.width() + m_blockGap - rightMargin + cellGap : m_viewport.height());
     return std::clamp(std::min(std::max(scroll, least), most), 0, maxScroll());
 }
 

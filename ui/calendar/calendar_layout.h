@@ -21,6 +21,8 @@ public:
     bool inBlocks() const { return m_timeline.grain == Grain::Day; }
     /// The height of what stands over the cells and does not scroll up.
     int headerHeight() const;
+    /// More height than this would be left blank.
+    int mostHeight() const;
     int maxScroll() const;
     int groupPitch() const;
     QPoint offset(int scroll) const { return inBlocks() ? QPoint(scroll, 0) : QPoint(0, scroll); }
@@ -35,6 +37,8 @@ public:
     BatchRange batchesInView(int scroll) const;
 
     QRect cellRect(Batch batch) const;
+    /// The rectangles of the batches' cells, joined where they lie side by side. In order.
+    std::vector<QRect> stretches(BatchRange batches) const;
     /// The place of a column's heading: a weekday's in a block, or an hour's.
     QRect headingRect(int group, int column) const;
     /// Its left and right in the chart under the view, which does not scroll: under its block, or among those
@@ -57,6 +61,8 @@ private:
     int columns() const;
     Batch groupKey(Batch batch) const;
     int groupStart(int group) const;
+    /// In a row. The columns share the pixels that are left over.
+    int columnLeft(int column) const;
     int groupAt(QPoint point) const;
     int hourOf(Batch batch) const;
 
@@ -64,6 +70,7 @@ private:
     BatchRange m_range;
     QSize m_viewport;
     QSize m_pitch{1, 1};
+    int m_blockGap = 0;
     int m_firstDay = Qt::Monday;
     Batch m_firstGroup = 0;
     int m_groupCount = 0;

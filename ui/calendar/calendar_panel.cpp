@@ -41,9 +41,12 @@ QWidget* CalendarPanel::makeCalendarPage() {
     m_list->setAccessibleName(tr("Selected batches"));
     m_list->setFont(theme::font(theme::Font::Caption));
     m_list->setMaxLength(std::numeric_limits<int>::max());
-    m_list->setFixedWidth(196);
+    m_list->setFixedWidth(204);
 
     auto* page = new QWidget;
+    auto* view = new CalendarView(m_tools);
+    view->setParent(page); // first, so that it is first to take the focus
+    setFocusProxy(view);
     QVBoxLayout* column = flushColumn(page);
     QHBoxLayout* bar = addBar(column);
     bar->addSpacing(theme::margin - theme::gap);
@@ -56,11 +59,9 @@ QWidget* CalendarPanel::makeCalendarPage() {
     bar->addWidget(new CountAge(m_tools, false));
     column->addWidget(new CountBanner(m_tools, false));
 
-    auto* view = new CalendarView(m_tools);
-    setFocusProxy(view);
     auto* cells = new QVBoxLayout;
-    cells->addWidget(view, 1);
-    cells->addWidget(new CountChart(*view));
+    cells->addWidget(view, 1000); // the chart takes what the cells cannot use
+    cells->addWidget(new CountChart(*view), 1);
     cells->addWidget(new CalendarMap(*view));
     auto* row = new QHBoxLayout;
     row->addLayout(cells, 1);
@@ -82,7 +83,8 @@ void CalendarPanel::refresh() {
                          ? tr("%1, %2").arg(Wording::grain(timeline.grain), toQt(timeline.zone.name()))
                          : Wording::grain(timeline.grain));
     const Batch last = calendar->range.last;
-    m_list->setPlaceholderText(toQt(batchListText(BatchSet({last - 2, last}), timeline)));
+    const Batch first = timeline.grain == Grain::Hour ? last : last - 2;
+    m_list->setPlaceholderText(tr("e.g. %1").arg(toQt(batchListText(BatchSet({first, last}), timeline))));
 }
 
 void CalendarPanel::explainAbsence() {

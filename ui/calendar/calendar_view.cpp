@@ -26,7 +26,12 @@ void CalendarView::layOut() {
     m_layout = calendar
                    ? CalendarLayout(calendar->timeline, calendar->range, size(), QLocale().firstDayOfWeek())
                    : CalendarLayout();
+    setMaximumHeight(calendar ? std::min(m_layout.mostHeight(), QWIDGETSIZE_MAX) : QWIDGETSIZE_MAX);
     scrollTo(atEnd ? m_layout.maxScroll() : m_layout.groupOf(first) * m_layout.groupPitch() + into);
+}
+
+QSize CalendarView::minimumSizeHint() const {
+    return {CalendarLayout::gutter + 260, std::min(m_layout.mostHeight(), 130)};
 }
 
 void CalendarView::scrollTo(int scroll) {
@@ -36,8 +41,8 @@ void CalendarView::scrollTo(int scroll) {
 }
 
 void CalendarView::centreOn(Batch batch) {
-    const QPoint away = m_layout.cellRect(batch).center() - scrollingArea().center();
-    scrollTo(m_layout.inBlocks() ? away.x() : away.y());
+    const auto [first, last] = m_layout.groupsInView(0);
+    scrollTo((m_layout.groupOf(batch) - (last - first) / 2) * m_layout.groupPitch());
 }
 
 void CalendarView::reveal(const ShownCalendar&, Batch batch) {
@@ -45,7 +50,7 @@ void CalendarView::reveal(const ShownCalendar&, Batch batch) {
 }
 
 QRect CalendarView::scrollingArea() const {
-    constexpr int reach = 4; // of rings and badges
+    constexpr int reach = 5; // of rings and badges
     return m_layout.inBlocks() ? rect().adjusted(CalendarLayout::gutter - reach, 0, 0, 0)
                                : rect().adjusted(0, m_layout.headerHeight() - reach, 0, 0);
 }
@@ -93,7 +98,7 @@ void CalendarView::resizeEvent(QResizeEvent*) {
 }
 
 void CalendarView::wheelEvent(QWheelEvent* event) {
-    const int notch = m_layout.inBlocks() ? m_layout.groupPitch() / 2 : m_layout.groupPitch() * 2;
+    const int notch = m_layout.groupPitch() * (m_layout.inBlocks() ? 1 : 3);
     const QPoint turned =
         event->pixelDelta().isNull() ? event->angleDelta() * notch / 120 : event->pixelDelta();
     scrollTo(m_scroll - (std::abs(turned.x()) > std::abs(turned.y()) ? turned.x() : turned.y()));
@@ -116,6 +121,7 @@ void CalendarView::paintEvent(QPaintEvent*) {
     for (int group = first; group <= last; ++group)
         paintTitle(painter, group, group == hoveredTitle);
     paintLookback(painter, *calendar);
+    paintSelection(painter, *calendar);
     paintCells(painter, *calendar, hovered);
 }
 
@@ -201,16 +207,35 @@ void CalendarView::paintCells(QPainter& painter, const ShownCalendar& calendar,
             painter.drawText(rect, Qt::AlignCenter, label.isEmpty() ? "·" : label);
             continue;
         }
-        const bool selected = picked.contains(batch);
-        if (selected)
-            paintRing(painter, rect.adjusted(0.5, 0.5, -0.5, -0.5), colors.text);
-        else if (batch == tools().bridge.chosenBatch())
-            paintRing(painter, rect.adjusted(-0.5, -0.5, 0.5, 0.5), colors.text, Qt::DotLine);
-        else if (hovered && hovered->batches.contains(batch))
+        if (batch == tools().bridge.chosenBatch() && !picked.contains(batch))
+            paintRing(painter, rect.adjusted(-1, -1, 1, 1), colors.text, Qt::DotLine);
+        else if (hovered && hovered->batches.contains(batch) && !picked.contains(batch))
             paintRing(painter, rect, theme::blend(colors.surface, colors.text, 0.3));
         CellFace face = faceOf(calendar, batch);
         face.label = cellLabel(batch);
-        paintCell(painter, selected ? rect.adjusted(1.5, 1.5, -1.5, -1.5) : rect, face);
+        paintCell(painter, rect, face);
+    }
+}
+
+/// One outline round each stretch of time: its shape in the ink, then a smaller one in the wash.
+void CalendarView::paintSelection(QPainter& painter, const ShownCalendar& calendar) const {
+    const BatchSet picked = tools().picks.of(calendar.node).within(m_layout.batchesInView(m_scroll));
+    const QColor wash = theme::blend(theme::colors().surface, theme::colors().accent, 0.2);
+    painter.setPen(Qt::NoPen);
+    for (const auto& [reach, color] : {std::pair(3.0, theme::colors().text), std::pair(1.5, wash)}) {
+        painter.setBrush(color);
+        for (const BatchRange& range : picked.ranges()) {
+            QRectF above;
+            for (const QRect& stretch : m_layout.stretches(range)) {
+                const QRectF rect = QRectF(stretch).adjusted(-reach, -reach, reach, reach);
+                const QRectF bridge(QPointF(std::max(above.left(), rect.left()), above.center().y()),
+                                    QPointF(std::min(above.right(), rect.right()), rect.center().y()));
+                painter.drawRoundedRect(rect, 4 + reach, 4 + reach);
+                if (above.isValid() && bridge.isValid() && bridge.width() > 2 * reach)
+                    painter.drawRect(bridge);
+                above = rect;
+            }
+        }
     }
 }
 

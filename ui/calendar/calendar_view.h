@@ -19,7 +19,7 @@ public:
     QRect rectOf(const ShownCalendar& calendar, Batch batch) const override;
     std::optional<Spot> spotAt(QPoint point) const override;
     void reveal(const ShownCalendar& calendar, Batch batch) override;
-    QSize minimumSizeHint() const override { return {CalendarLayout::gutter + 260, 152}; }
+    QSize minimumSizeHint() const override;
 
 signals:
     /// It has scrolled, or its layout has changed.
@@ -41,6 +41,7 @@ private:
     void paintTitle(QPainter& painter, int group, bool hovered) const;
     void paintCells(QPainter& painter, const ShownCalendar& calendar,
                     const std::optional<Spot>& hovered) const;
+    void paintSelection(QPainter& painter, const ShownCalendar& calendar) const;
     void paintLookback(QPainter& painter, const ShownCalendar& calendar) const;
     QString cellLabel(Batch batch) const;
 

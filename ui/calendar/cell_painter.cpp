@@ -63,10 +63,15 @@ void paintWithWedge(QPainter& painter, const QRectF& rect, Look look) {
         QPainter own(&picture);
         own.setRenderHint(QPainter::Antialiasing);
         const QRectF cell({}, rect.size());
-        const double corner = std::min({cell.width() * 0.8, cell.height() * 0.62, 13.0});
+        const double corner = std::min({cell.width() * 0.8, cell.height() * 0.55, 13.0});
         fillRounded(own, cell, lookColor(Look::Filled));
+        const double lean = std::min(cell.width() / 2, cell.height() * 0.8);
+        const double middle = cell.center().x();
         fillWedge(own, cell,
-                  look == Look::Stale ? QPolygonF({cell.topRight(), cell.bottomRight(), cell.bottomLeft()})
+                  look == Look::Stale ? QPolygonF({{middle + lean, 0},
+                                                   cell.topRight(),
+                                                   cell.bottomRight(),
+                                                   {middle - lean, cell.height()}})
                                       : QPolygonF({cell.topLeft(), {corner, 0}, {0, corner}}));
         own.end();
         QPixmapCache::insert(key, picture);
@@ -100,7 +105,7 @@ void paintActivity(QPainter& painter, const QRectF& rect, Look look) {
 
 void paintDash(QPainter& painter, const QRectF& rect, bool underLabel) {
     const double half = std::min(rect.width() / 4, 3.5);
-    const double y = underLabel ? rect.bottom() - 3.5 : rect.center().y();
+    const double y = underLabel ? std::min(rect.center().y() + 9, rect.bottom() - 3.5) : rect.center().y();
     painter.setPen(QPen(theme::blend(lookColor(Look::Empty), theme::colors().faint, 0.55), 1.4, Qt::SolidLine,
                         Qt::RoundCap));
     painter.drawLine(QPointF(rect.center().x() - half, y), QPointF(rect.center().x() + half, y));
@@ -113,7 +118,7 @@ QColor paintGround(QPainter& painter, const QRectF& rect, const CellFace& face) 
     case Look::Missing:
         fillRounded(painter, rect, theme::blend(colors.surface, lookColor(face.look), 0.1));
         strokeInside(painter, rect,
-                     QPen(lookColor(face.look), std::min(rect.width(), rect.height()) < 14 ? 2 : 2.8));
+                     QPen(lookColor(face.look), std::min(rect.width(), rect.height()) < 14 ? 2 : 2.5));
         outlineOnLight(painter, rect, face.look);
         return colors.text;
     case Look::Stale:
@@ -149,7 +154,9 @@ void paintOpenMark(QPainter& painter, const QRectF& rect, const CellFace& face, 
     if (rect.width() < 14)
         return;
     const bool centred = face.label.isEmpty() && face.look != Look::Unknown;
-    const double y = centred ? rect.center().y() : rect.bottom() - (face.look == Look::Missing ? 4.2 : 3);
+    const double y =
+        centred ? rect.center().y()
+                : std::min(rect.center().y() + 10, rect.bottom() - (face.look == Look::Missing ? 4 : 3));
     painter.setPen(Qt::NoPen);
     painter.setBrush(color);
     for (const double dx : {-3.5, 0.0, 3.5})
@@ -190,7 +197,7 @@ QFont cellFont(QFont::Weight weight) {
 
 void paintBadge(QPainter& painter, QPointF centre, Outcome outcome) {
     const bool quiet = outcome == Outcome::Cancelled || outcome == Outcome::Skipped;
-    const double radius = quiet ? 3 : 5.5;
+    const double radius = quiet ? 3 : 5;
     painter.setPen(QPen(theme::colors().surface, 1.5));
     painter.setBrush(quiet ? theme::colors().faint : lookColor(Look::Failed));
     painter.drawEllipse(centre, radius + 0.5, radius + 0.5);
@@ -201,8 +208,8 @@ void paintBadge(QPainter& painter, QPointF centre, Outcome outcome) {
         for (const double dx : {-1.4, 1.4})
             painter.drawLine(centre + QPointF(dx, -1.9), centre + QPointF(dx, 1.9));
     } else {
-        painter.drawLine(centre + QPointF(0, -2.6), centre + QPointF(0, 0.2));
-        painter.drawPoint(centre + QPointF(0, 2.6));
+        painter.drawLine(centre + QPointF(0, -2.4), centre + QPointF(0, 0.1));
+        painter.drawPoint(centre + QPointF(0, 2.4));
     }
 }
 
@@ -218,7 +225,7 @@ void paintCell(QPainter& painter, const QRectF& rect, const CellFace& face) {
     if (face.open)
         paintOpenMark(painter, rect, face, ink);
     if (face.badge)
-        paintBadge(painter, {rect.right() - std::min(rect.width() / 2, 3.0), rect.top() + 3}, *face.badge);
+        paintBadge(painter, {rect.right() - std::min(rect.width() / 2, 1.5), rect.top() + 1.5}, *face.badge);
 }
 
 void paintRing(QPainter& painter, const QRectF& rect, const QColor& color, Qt::PenStyle style) {

@@ -30,7 +30,7 @@ void paintCell(QPainter& painter, const QRectF& rect, const CellFace& face);
 
 void paintBadge(QPainter& painter, QPointF centre, Outcome outcome);
 
-/// The mark of a selected cell, or dashed, of the keyboard's place. It is drawn just outside the rectangle.
+/// The mark of the pointer, or dotted, of the keyboard's place. It is drawn just outside the rectangle.
 void paintRing(QPainter& painter, const QRectF& rect, const QColor& color,
                Qt::PenStyle style = Qt::SolidLine);
 

@@ -13,8 +13,7 @@
 namespace daybook {
 namespace {
 
-constexpr int barsTop = 5;
-constexpr int barsBottom = 35;
+constexpr int leastBarHeight = 30;
 constexpr int chartLine = 14;
 constexpr std::size_t mostInputStrips = 3;
 
@@ -37,8 +36,16 @@ CountChart::CountChart(CalendarView& view) : m_view(view) {
 }
 
 void CountChart::fit() {
-    setFixedHeight(barsBottom + chartLine * (inputStrips(m_view.tools().calendars.current()) + 1) + 1);
+    setMinimumHeight(barsTop() + leastBarHeight + height() - barsBottom());
     update();
+}
+
+int CountChart::barsTop() const {
+    return m_view.cells().inBlocks() ? 5 : chartLine + 3;
+}
+
+int CountChart::barsBottom() const {
+    return height() - chartLine * (inputStrips(m_view.tools().calendars.current()) + 1) - 1;
 }
 
 std::vector<CountChart::Column> CountChart::columns() const {
@@ -102,6 +109,8 @@ void CountChart::paintEvent(QPaintEvent*) {
         return;
     const ShownCalendar& calendar = *m_view.tools().calendars.current();
     painter.setFont(cellFont(QFont::Normal));
+    if (!m_view.cells().inBlocks())
+        paintTicks(painter, calendar, shown);
     paintBars(painter, calendar, shown);
     paintInputs(painter, calendar, shown);
     paintLookback(painter, calendar, shown);
@@ -114,6 +123,28 @@ void CountChart::paintLabel(QPainter& painter, int top, const QString& text, con
                      painter.fontMetrics().elidedText(text, Qt::ElideMiddle, rect.width()));
 }
 
+/// Under rows of cells the chart does not line up with them, and so names its own times.
+void CountChart::paintTicks(QPainter& painter, const ShownCalendar& calendar,
+                            const std::vector<Column>& shown) const {
+    const Timeline& timeline = calendar.timeline;
+    const bool each = timeline.grain != Grain::Hour && shown.front().width >= 40;
+    const char* format = timeline.grain == Grain::Hour            ? "ddd d"
+                         : each && timeline.grain == Grain::Month ? "MMM"
+                                                                  : "yyyy";
+    painter.setPen(theme::colors().faint);
+    double free = 0;
+    for (const Column& column : shown) {
+        const CalendarLayout& cells = m_view.cells();
+        const bool startsRow =
+            &column == &shown.front() || cells.groupOf(column.batch) != cells.groupOf(column.batch - 1);
+        if ((!each && !startsRow) || column.left < free)
+            continue;
+        const QString text = Wording::time(timeline.window(column.batch).start, timeline.zone, format);
+        painter.drawText(QRectF(column.left, 1, 80, chartLine), Qt::AlignVCenter, text);
+        free = column.left + painter.fontMetrics().horizontalAdvance(text) + theme::gap;
+    }
+}
+
 void CountChart::paintBars(QPainter& painter, const ShownCalendar& calendar,
                            const std::vector<Column>& shown) const {
     const theme::Colors& colors = theme::colors();
@@ -121,24 +152,25 @@ void CountChart::paintBars(QPainter& painter, const ShownCalendar& calendar,
     std::int64_t most = 0;
     for (const Column& column : shown)
         most = std::max(most, calendar.cell(column.batch).rows.value_or(0));
-    paintLabel(painter, barsBottom - 2 * chartLine + 2, tr("Rows"), colors.muted);
-    paintLabel(painter, barsBottom - chartLine + 1, tr("up to %1").arg(Wording::shortNumber(most)),
+    paintLabel(painter, barsBottom() - 2 * chartLine + 2, tr("Rows"), colors.muted);
+    paintLabel(painter, barsBottom() - chartLine + 1, tr("up to %1").arg(Wording::shortNumber(most)),
                colors.faint);
 
-    const QColor usual = theme::blend(colors.surface, lookColor(Look::Filled), theme::isDark() ? 0.7 : 0.5);
+    const QColor usual = theme::blend(colors.surface, lookColor(Look::Filled), theme::isDark() ? 0.9 : 0.5);
     for (const Column& column : shown) {
         const Cell& cell = calendar.cell(column.batch);
         const Look look = lookOf(cell.state());
         const double share =
             static_cast<double>(cell.rows.value_or(0)) / static_cast<double>(std::max<std::int64_t>(most, 1));
         const double height = share > 0 || look == Look::Missing
-                                  ? std::max(std::round(share * (barsBottom - barsTop)), 2.0)
+                                  ? std::max(std::round(share * (barsBottom() - barsTop())), 2.0)
                                   : 1;
         if (picked.contains(column.batch))
-            painter.fillRect(QRectF(column.left - 1, barsTop - 3, column.width + 2, barsBottom - barsTop + 3),
-                             colors.selection);
+            painter.fillRect(
+                QRectF(column.left - 1, barsTop() - 3, column.width + 2, barsBottom() - barsTop() + 3),
+                colors.selection);
         const QColor color = look >= Look::Stale ? lookColor(look) : share > 0 ? usual : colors.borderStrong;
-        painter.fillRect(QRectF(column.left, barsBottom - height, column.width, height), color);
+        painter.fillRect(QRectF(column.left, barsBottom() - height, column.width, height), color);
     }
 }
 
@@ -147,7 +179,7 @@ void CountChart::paintInputs(QPainter& painter, const ShownCalendar& calendar,
     const theme::Colors& colors = theme::colors();
     for (int strip = 0; strip < inputStrips(&calendar); ++strip) {
         const InputCounts& input = calendar.inputs[static_cast<std::size_t>(strip)];
-        const int top = barsBottom + 1 + strip * chartLine;
+        const int top = barsBottom() + 1 + strip * chartLine;
         paintLabel(painter, top, toQt(input.name), colors.muted);
         std::int64_t most = 1;
         for (const Column& column : shown)

@@ -25,6 +25,9 @@ private:
     };
 
     void fit();
+    int barsTop() const;
+    int barsBottom() const;
+    void paintTicks(QPainter& painter, const ShownCalendar& calendar, const std::vector<Column>& shown) const;
     std::vector<Column> columns() const;
     std::optional<Batch> batchAt(double x) const;
     void paintBars(QPainter& painter, const ShownCalendar& calendar, const std::vector<Column>& shown) const;

@@ -26,8 +26,7 @@ void addActivity(std::vector<StripRun>& runs, const ShownCalendar& calendar, con
 }
 
 void paintRun(QPainter& painter, const StripRun& run, double top, double height) {
-    const double margin =
-        standsOut(run.look) ? 0 : std::round(height * (run.look == Look::Empty ? 0.38 : 0.18));
+    const double margin = standsOut(run.look) ? 0 : std::round(height * 0.18);
     const QRectF rect(run.left, top + margin, run.right - run.left, height - 2 * margin);
     const QRectF upper(rect.topLeft(), QSizeF(rect.width(), std::round(rect.height() / 2)));
     const QRectF core = rect.adjusted(1.5, 2, -1.5, -2);

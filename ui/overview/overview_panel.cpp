@@ -21,7 +21,9 @@ OverviewPanel::OverviewPanel(BatchTools& tools, QWidget* parent)
 }
 
 QWidget* OverviewPanel::makeOverviewPage() {
+    auto* page = new QWidget;
     auto* view = new OverviewView(m_tools);
+    view->setParent(page); // first, so that it is first to take the focus
     setFocusProxy(view);
     auto* zoom = new Segments({tr("Week"), tr("Month"), tr("Year"), tr("All")});
     zoom->setCurrent(3);
@@ -37,7 +39,6 @@ QWidget* OverviewPanel::makeOverviewPage() {
     connect(fill, &QPushButton::clicked, fillAll, &QAction::trigger);
     connect(fillAll, &QAction::enabledChanged, fill, &QWidget::setEnabled);
 
-    auto* page = new QWidget;
     QVBoxLayout* column = flushColumn(page);
     QHBoxLayout* bar = addBar(column);
     bar->addWidget(new Legend(m_tools, Legend::Scope::Project), 1);

@@ -127,6 +127,8 @@ public:
         if (orientation == Qt::Horizontal && role == Qt::DisplayRole)
             return QStringList{LogTable::tr("Model and batch"), LogTable::tr("Deleted"),
                                LogTable::tr("Inserted"), LogTable::tr("Time")}[section];
+        if (role == Qt::FontRole)
+            return theme::font(theme::Font::Caption);
         if (role == Qt::TextAlignmentRole)
             return int(Qt::AlignVCenter | (section == NameColumn ? Qt::AlignLeft : Qt::AlignRight));
         return {};
@@ -149,10 +151,10 @@ LogTable::LogTable(QWidget* parent) : QTableView(parent), m_model(new Model(this
     verticalHeader()->hide();
     verticalHeader()->setSectionResizeMode(QHeaderView::Fixed);
     verticalHeader()->setDefaultSectionSize(24);
-    horizontalHeader()->setFont(theme::font(theme::Font::Section));
+
     horizontalHeader()->setSectionsClickable(false);
     horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setDefaultSectionSize(66);
+    horizontalHeader()->setDefaultSectionSize(70);
     horizontalHeader()->setSectionResizeMode(NameColumn, QHeaderView::Stretch);
     connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) {
         if (const OutlineRow& row = rows()[static_cast<std::size_t>(index.row())]; row.hasChildren)

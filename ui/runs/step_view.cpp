@@ -8,20 +8,21 @@ namespace daybook {
 namespace {
 
 constexpr int longestBanner = 280;
+constexpr std::size_t mostStepsOfJob = 5;
 
-/// A job's own are those of its steps that have no batches.
+/// A job shows its first few.
 std::vector<StepNumber> stepsOf(const RunLog& log, const OutlineRow& row) {
     std::vector<StepNumber> numbers;
     if (row.step)
         numbers.push_back(row.step->number);
     if (row.isJob())
         for (const StepRecord& step : log.steps)
-            if (step.job == row.job->id && (step.batches.empty() || !row.hasChildren))
+            if (step.job == row.job->id && numbers.size() < mostStepsOfJob)
                 numbers.push_back(step.number);
     return numbers;
 }
 
-QString prefaceOf(const OutlineRow& row) {
+QString prefaceOf(const OutlineRow& row, std::size_t steps) {
     QStringList lines;
     if (row.isJob())
         for (const std::string& note : row.job->notes)
@@ -35,8 +36,8 @@ QString prefaceOf(const OutlineRow& row) {
         lines << StepView::tr("Its statements appear here when it ends.");
     else if (row.attempt && !row.step)
         lines << StepView::tr("It was not started, so nothing was sent.");
-    else if (row.hasChildren)
-        lines << StepView::tr("Choose a batch to see its statements.");
+    else if (steps == mostStepsOfJob)
+        lines << StepView::tr("These are its first steps. Choose a batch to see its own.");
     return lines.isEmpty() ? QString() : "-- " + lines.join('\n').replace('\n', "\n-- ") + "\n\n";
 }
 
@@ -57,9 +58,10 @@ void StepView::present(const RunLog* log, const OutlineRow* row) {
         return m_sql->setSql({});
     }
     presentMessage(*row);
+    const std::vector<StepNumber> steps = stepsOf(*log, *row);
     m_worker.start(
         [path = m_bridge.workspace()->historyPath(), run = log->run.id,
-         steps = stepsOf(*log, *row)](std::stop_token) -> Result<QString> {
+         steps](std::stop_token) -> Result<QString> {
             TRY_ASSIGN(const History history, History::open(path));
             QStringList texts;
             for (const StepNumber step : steps) {
@@ -68,7 +70,7 @@ void StepView::present(const RunLog* log, const OutlineRow* row) {
             }
             return texts.join('\n');
         },
-        [this, preface = prefaceOf(*row)](const Result<QString>& text) {
+        [this, preface = prefaceOf(*row, steps.size())](const Result<QString>& text) {
             m_sql->setSql(preface + text.value_or(QString()));
             if (!text)
                 m_message->present(theme::Tone::Danger, explain(text.error()));

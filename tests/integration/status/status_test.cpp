@@ -265,6 +265,14 @@ TEST_P(StatusTest, WithNoDatedInputAHoleIsUnknown) {
     EXPECT_THAT(calendar.explain(calendar.range.first), HasSubstr("no input has an event_time"));
 }
 
+TEST_P(StatusTest, AnInputThatIsNotBuiltYetIsNotTakenForAnEmptyOne) {
+    project.model("staged", "{{ config(event_time='sold_at') }} " + copySql);
+    model("sales", "select * from {{ ref('staged') }}");
+    const Calendar calendar = count();
+    EXPECT_EQ(letters(calendar), "UUUUUU");
+    EXPECT_THAT(calendar.explain(calendar.range.first), HasSubstr("staged does not exist yet"));
+}
+
 TEST_P(StatusTest, TheCacheNeedsNoWarehouseAndTakesInLaterRuns) {
     model("sales", copySql);
     const auto cached = [&] {
