@@ -22,6 +22,13 @@ std::string keyBounds(const Dialect& dialect, const Relation& stage, const std::
     return {};
 }
 
+/// MariaDB runs a plain DELETE's subquery again for each row, and joins only in this longer form.
+std::string deleteFrom(const Dialect& dialect, const Relation& table) {
+    const std::string name = dialect.render(table);
+    return dialect.flavour() == sql::Flavour::MySql ? fmt::format("delete {0} from {0}", name)
+                                                    : "delete from " + name;
+}
+
 bool keepsItsBatch(TimeKind from, TimeKind to, Grain grain) {
     return from == to || from == TimeKind::Unknown || to == TimeKind::Unknown ||
            (from == TimeKind::Date && to == TimeKind::WallClock) ||
@@ -122,11 +129,11 @@ void BatchChecks::addMovedKeys(StepBuilder& builder, const Dated& table, const R
     builder.add(Purpose::Check, countByBatch(table, where), Reading::MovedKeys);
     if (const BatchSet& later = builder.step.guard->later; !later.empty())
         builder.addFollowUp(Reading::KeysYielded,
-                            fmt::format("delete from {1}\nwhere ({0}) in (select {0} from {2} where {3})",
-                                        join(keys, ", "), m_dialect.render(stage),
+                            fmt::format("{1}\nwhere ({0}) in (select {0} from {2} where {3})",
+                                        join(keys, ", "), deleteFrom(m_dialect, stage),
                                         m_dialect.render(table.relation), inBatches(table.time, later)));
     builder.addFollowUp(Reading::KeysRemoved,
-                        fmt::format("delete from {}\nwhere {}", m_dialect.render(table.relation), where));
+                        fmt::format("{}\nwhere {}", deleteFrom(m_dialect, table.relation), where));
 }
 
 void BatchChecks::addLostKeys(StepBuilder& builder, const Dated& table, const Relation& stage,
