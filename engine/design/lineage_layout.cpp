@@ -5,7 +5,9 @@
 #include <fmt/format.h>
 #include <graphviz/gvc.h>
 
+#include <algorithm>
 #include <deque>
+#include <mutex>
 #include <set>
 
 namespace daybook::design {

@@ -9,6 +9,7 @@
 #include <QRegularExpression>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <set>
 
 namespace daybook::design {

@@ -9,6 +9,8 @@
 #include <QRegularExpression>
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace daybook::design {
 namespace {
 

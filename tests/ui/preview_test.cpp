@@ -98,7 +98,8 @@ private slots:
         press(Qt::Key_C, Qt::ControlModifier);
         QCOMPARE(QApplication::clipboard()->text(), "3");
         onNextDialog([this](QDialog* dialog) {
-            fill(dialog, "fileNameEdit", pathText(shop->project.folder().path("out.csv")));
+            child<QLineEdit>(dialog, "fileNameEdit")
+                ->setText(pathText(shop->project.folder().path("out.csv")));
             dialog->accept();
         });
         click(window(), "Export as CSV");

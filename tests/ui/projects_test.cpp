@@ -82,6 +82,7 @@ private slots:
                      toQt(profiles).replace("threads:", "role: other\n      threads:").toStdString());
         QTRY_VERIFY2(window.parts().bridge.options().targetKeys.empty(),
                      "the password stays with the connection that it was typed for");
+        QTRY_VERIFY(findButton(&window, "Enter it"));
     }
 
     void addsAndSwitchesTargets() {

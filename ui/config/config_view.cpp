@@ -3,6 +3,8 @@
 #include "design/columns.h"
 #include "ui/config/setting_row.h"
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "ui/bridge/strings.h"
 
+#include <utility>
+
 namespace daybook {
 
 FormDialog::FormDialog(QWidget* parent, const QString& title, const QString& lead, const QString& action,

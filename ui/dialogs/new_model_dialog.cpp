@@ -8,6 +8,8 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
+
 namespace daybook {
 
 NewModelDialog::NewModelDialog(QWidget* parent, Workspace workspace)

@@ -9,6 +9,8 @@
 
 #include <QFileDialog>
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

@@ -6,6 +6,9 @@
 
 #include <QFileDialog>
 
+#include <algorithm>
+#include <utility>
+
 namespace daybook {
 namespace {
 
@@ -51,6 +54,11 @@ TargetForm::TargetForm(FormDialog& dialog, ChosenTarget target, std::function<Pr
     QPushButton* test = makeButton(tr("Test connection"));
     dialog.extras()->addWidget(test);
     showFields();
+    const auto password = m_fields.find("password");
+    (m_isNew                      ? m_name
+     : password == m_fields.end() ? m_keys->itemAt(0)->widget()
+                                  : password->second)
+        ->setFocus();
     connect(m_type, &QComboBox::currentIndexChanged, this, &TargetForm::showFields);
     connect(test, &QPushButton::clicked, this, &TargetForm::test);
 }

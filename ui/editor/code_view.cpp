@@ -8,6 +8,9 @@
 #include <QMenu>
 #include <Qsci/qscilexeryaml.h>
 
+#include <algorithm>
+#include <utility>
+
 namespace daybook {
 namespace {
 

@@ -2,7 +2,10 @@
 
 #include "ui/theme/controls.h"
 
+#include <QCoreApplication>
 #include <QKeyEvent>
+
+#include <algorithm>
 
 namespace daybook {
 namespace {

@@ -5,6 +5,8 @@
 
 #include <Qsci/qsciscintilla.h>
 
+#include <utility>
+
 namespace daybook {
 namespace {
 

@@ -5,7 +5,9 @@
 #include <QApplication>
 #include <QMouseEvent>
 
+#include <algorithm>
 #include <cmath>
+#include <utility>
 
 namespace daybook {
 

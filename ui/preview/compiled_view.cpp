@@ -6,6 +6,9 @@
 #include <QClipboard>
 #include <QGuiApplication>
 
+#include <algorithm>
+#include <utility>
+
 namespace daybook {
 
 CompiledView::CompiledView(Preview& preview)

@@ -7,6 +7,8 @@
 #include <QScrollArea>
 #include <QStackedWidget>
 
+#include <array>
+
 namespace daybook {
 
 /// The preview's SQL, with how each input is read and any advice.

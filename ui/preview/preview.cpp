@@ -1,5 +1,7 @@
 #include "ui/preview/preview.h"
 
+#include <utility>
+
 namespace daybook {
 
 Preview::Preview(Bridge& bridge) : m_bridge(bridge) {

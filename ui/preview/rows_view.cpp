@@ -10,6 +10,8 @@
 #include <QGuiApplication>
 #include <QHeaderView>
 
+#include <algorithm>
+
 namespace daybook {
 
 void RowsModel::setResult(QueryResult result) {

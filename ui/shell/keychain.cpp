@@ -5,6 +5,8 @@
 #include <QSettings>
 #include <qt6keychain/keychain.h>
 
+#include <utility>
+
 namespace daybook {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "ui/bridge/bridge.h"
 
+#include <QSet>
+
 namespace daybook {
 
 /// Keeps typed secrets in the system keychain, and hands them to the bridge when their target is loaded.

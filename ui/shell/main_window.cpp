@@ -1,5 +1,6 @@
 #include "ui/shell/main_window.h"
 
+#include "dialect/warehouse_types.h"
 #include "ui/backfill/run_bar.h"
 #include "ui/calendar/calendar_panel.h"
 #include "ui/config/config_view.h"
@@ -15,7 +16,31 @@
 #include <QScreen>
 #include <QSettings>
 
+#include <algorithm>
+#include <array>
+#include <utility>
+
 namespace daybook {
+namespace {
+
+/// Shows while the warehouse cannot be reached and the target's password is empty, as on the day after one
+/// was typed and not kept.
+Banner* makePasswordPrompt(Parts& parts) {
+    auto* banner = new Banner;
+    QObject::connect(&parts.tools.calendars, &Calendars::changed, banner, [&parts, banner] {
+        const Workspace* workspace = parts.bridge.workspace();
+        const auto blank = [](const auto& key) { return isSecretKey(key.first) && key.second.empty(); };
+        if (!workspace || !parts.tools.calendars.unreachable() ||
+            std::ranges::none_of(workspace->dialect().target().keys, blank))
+            return banner->hide();
+        banner->present(theme::Tone::Accent,
+                        MainWindow::tr("The target %1 has no password.").arg(toQt(parts.bridge.targetName())),
+                        {{MainWindow::tr("Enter it…"), [&parts] { parts.projects.editTarget(false); }}});
+    });
+    return banner;
+}
+
+} // namespace
 
 MainWindow::MainWindow()
     : m_parts(this), m_menus(m_parts), m_pages(new QStackedWidget), m_working(new EmptyState),
@@ -71,6 +96,7 @@ QWidget* MainWindow::makeWorkbench() {
     auto* page = new QWidget;
     QVBoxLayout* column = flushColumn(page);
     column->addWidget(m_loadError);
+    column->addWidget(makePasswordPrompt(m_parts));
     column->addWidget(m_workbench, 1);
     return page;
 }

@@ -4,6 +4,8 @@
 #include "ui/theme/controls.h"
 #include "ui/theme/node_look.h"
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

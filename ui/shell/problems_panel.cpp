@@ -3,6 +3,8 @@
 #include "base/text.h"
 #include "design/node_requests.h"
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

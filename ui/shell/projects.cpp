@@ -4,8 +4,12 @@
 #include "ui/shell/remembered.h"
 #include "workspace/demo.h"
 
+#include <QDateTime>
 #include <QFileDialog>
 #include <QStandardPaths>
+
+#include <algorithm>
+#include <utility>
 
 namespace daybook {
 namespace {
@@ -21,7 +25,7 @@ Result<QString> renewDemo(const std::filesystem::path& folder, Instant now, bool
     const bool edited = !written && written.error().file == folder.string();
     if (written || (edited && madeToday))
         return QString();
-    const QString aside = pathText(folder) + QDateTime::currentDateTime().toString("-yyyyMMdd-hhmmss");
+    QString aside = pathText(folder) + QDateTime::currentDateTime().toString("-yyyyMMdd-hhmmss");
     if (!edited || !QDir().rename(pathText(folder), aside))
         return fail(written.error());
     TRY(writeDemo(folder, now));

@@ -8,6 +8,8 @@
 #include <QGraphicsDropShadowEffect>
 #include <QKeyEvent>
 
+#include <algorithm>
+
 namespace daybook {
 namespace {
 

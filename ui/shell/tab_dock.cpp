@@ -2,6 +2,8 @@
 
 #include "ui/theme/controls.h"
 
+#include <algorithm>
+
 namespace daybook {
 
 TabDock::TabDock(const QString& name, const QString& title, QWidget* parent)

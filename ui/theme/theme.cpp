@@ -2,6 +2,7 @@
 
 #include <QApplication>
 #include <QFile>
+#include <QHash>
 #include <QProxyStyle>
 #include <QRegularExpression>
 #include <QStyle>
@@ -57,6 +58,25 @@ public:
         if (hint == SH_ComboBox_AllowWheelScrolling || hint == SH_UnderlineShortcut)
             return 0;
         return QProxyStyle::styleHint(hint, option, widget, data);
+    }
+
+    /// For Qt's own file dialog, where the desktop has none.
+    QIcon standardIcon(StandardPixmap standard, const QStyleOption* option,
+                       const QWidget* widget) const override {
+        static const QHash<StandardPixmap, QString> names{{SP_ArrowBack, "chevron-left"},
+                                                          {SP_ArrowForward, "chevron-right"},
+                                                          {SP_FileDialogToParent, "chevron-up"},
+                                                          {SP_FileDialogNewFolder, "plus"},
+                                                          {SP_FileDialogListView, "list"},
+                                                          {SP_FileDialogDetailedView, "table"},
+                                                          {SP_DirIcon, "folder"},
+                                                          {SP_DirHomeIcon, "folder"},
+                                                          {SP_FileIcon, "file"},
+                                                          {SP_ComputerIcon, "database"},
+                                                          {SP_DriveHDIcon, "database"},
+                                                          {SP_LineEditClearButton, "close"}};
+        return names.contains(standard) ? icon(names[standard])
+                                        : QProxyStyle::standardIcon(standard, option, widget);
     }
 };
 
