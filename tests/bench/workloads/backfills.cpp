@@ -111,6 +111,11 @@ const Workload hourly("hourly", "2,160 hours of 250 rows, a rank that restarts i
                                   .floorSelect = rankedBy("date_trunc('hour', sold_at), user_id"),
                                   .grain = "hour"}));
 
+const Workload scattered(
+    "scattered", "90 days of 10,000 rows whose keys do not grow with time",
+    microbatch({.shape = {90, 10'000, true},
+                .select = "select id % 1000 * 1000000000 + id / 1000 as id, amount, sold_at from $events"}));
+
 const Workload overwrite("overwrite", "insert_overwrite of 90 days of 10,000 rows", [](const Options& options) {
     const Backfill work{.shape = {90, 10'000}};
     const Events events(work.shape, options);
