@@ -61,6 +61,11 @@ struct Survey {
     FreshCounts fresh;
 };
 
+struct Metadata {
+    std::once_flag asked;
+    Result<std::optional<Counts>> counts;
+};
+
 class Census {
 public:
     Census(const Workspace& workspace, bool scan, const std::stop_token& stop)
@@ -93,6 +98,22 @@ private:
         parallelFor(count, work, static_cast<std::size_t>(std::max(m_manifest.threads, 1)));
     }
 
+    /// Metadata is billed too, so models that read one relation alike share the answer.
+    Result<std::optional<Counts>> fromMetadata(Connection& connection, const Relation& relation,
+                                               const std::string& column, const Timeline& timeline) {
+        std::unique_lock lock(m_metadataMutex);
+        Metadata& entry = m_metadata[{relation, column, timeline.grain, timeline.zone.name()}];
+        lock.unlock();
+        std::call_once(entry.asked, [&] {
+            entry.counts =
+                m_dialect.partitionRows(connection, relation, column, timeline, m_stop)
+                    .map([](const auto& partitions) {
+                        return partitions ? std::optional(countsOfPartitions(*partitions)) : std::nullopt;
+                    });
+        });
+        return entry.counts;
+    }
+
     /// Settles the need at once where the relation is absent, or where metadata saves a paid scan.
     Result<Need> needOf(Connection& connection, const CountedInput& relation, const Batching& batching) {
         Need need{relation.node, {relation.counted, batching.timeline}};
@@ -101,12 +122,9 @@ private:
             need.counts = Counts();
         if (!relation.exists || !m_paid || node.isEphemeral())
             return need;
-        TRY_ASSIGN(const auto partitions,
-                   m_dialect.partitionRows(connection, node.relation, relation.counted.time.sql,
-                                           batching.timeline, m_stop));
-        if (partitions)
-            need.counts = countsOfPartitions(*partitions);
-        else if (batching.begin)
+        TRY_ASSIGN(need.counts,
+                   fromMetadata(connection, node.relation, relation.counted.time.sql, batching.timeline));
+        if (!need.counts && batching.begin)
             need.request.range = {batching.timeline.batchAt(*batching.begin),
                                   batching.timeline.batchAt(m_now)};
         return need;
@@ -258,6 +276,8 @@ private:
     std::stop_token m_stop;
     bool m_paid;
     bool m_mayScan;
+    std::mutex m_metadataMutex;
+    std::map<std::tuple<Relation, std::string, Grain, std::string>, Metadata> m_metadata;
 };
 
 } // namespace

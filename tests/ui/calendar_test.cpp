@@ -190,6 +190,13 @@ private slots:
         QCOMPARE(rig.tools.picks.size(), 0);
     }
 
+    void aLongSelectionAddsUp() {
+        CalendarRig rig({dailySales()});
+        QTest::keyClicks(test::child(&rig.panel, "batchList"), "2024-02-02..2024-09-10,2024-10");
+        const QString text = test::visibleText(&rig.panel);
+        QVERIFY2(text.contains("233 days selected") && text.contains("replaces 460 rows"), qPrintable(text));
+    }
+
     void eachCellHasAnAccessibleName() {
         CalendarRig rig({madeCalendar("sales", daily, "2024-10-01..2024-10-11", "2024-10-06")});
         rig.click("2024-10-06");

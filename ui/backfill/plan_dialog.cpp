@@ -52,7 +52,7 @@ PlanDialog::PlanDialog(BackfillPlan plan, QWidget* parent)
       m_go(makeButton({}, "primary")) {
     setObjectName("planDialog");
     setWindowTitle(tr("Backfill"));
-    resize(680, 540);
+    resize(680, m_plan.choice.batches.size() > 1 ? 540 : 420);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(24, 20, 24, 18);
     column->setSpacing(4);
@@ -171,6 +171,14 @@ QString PlanDialog::summary() const {
                : tr("This replaces whatever rows the batches hold, which were not all counted.");
 }
 
+QString PlanDialog::estimate() const {
+    if (!m_plan.estimate)
+        return tr("No earlier run to estimate the time by");
+    return *m_plan.estimate < std::chrono::seconds(1)
+               ? tr("Under a second, going by earlier runs")
+               : tr("About %1, going by earlier runs").arg(Wording::duration(*m_plan.estimate));
+}
+
 void PlanDialog::present() {
     std::int64_t batches = 0;
     std::set<Grain> grains;
@@ -190,10 +198,7 @@ void PlanDialog::present() {
     m_summary->setText(runnable ? summary() : tr("Nothing was written."));
     m_go->setText(rows > 0 ? tr("Replace %1").arg(Wording::rows(rows)) : tr("Backfill"));
     m_go->setEnabled(runnable);
-    m_estimate->setText(!runnable ? QString()
-                        : m_plan.estimate
-                            ? tr("About %1, going by earlier runs").arg(Wording::duration(*m_plan.estimate))
-                            : tr("No earlier run to estimate the time by"));
+    m_estimate->setText(runnable ? estimate() : QString());
     presentJobs();
     presentCommands();
 }

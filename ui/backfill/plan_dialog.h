@@ -30,6 +30,7 @@ private:
     void presentJobs();
     void presentCommands();
     QString summary() const;
+    QString estimate() const;
 
     BackfillPlan m_plan;
     QLabel* m_title;

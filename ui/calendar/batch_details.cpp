@@ -119,31 +119,25 @@ BatchDetails::Content BatchDetails::ofBatch(const ShownCalendar& calendar, Batch
 }
 
 BatchDetails::Content BatchDetails::ofSelection() const {
-    std::array<std::int64_t, 6> states{};
-    std::int64_t rows = 0;
+    Totals totals;
     Content content{tr("%1 selected").arg(m_tools.describe(m_tools.picks.picked()))};
     for (const auto& [node, batches] : m_tools.picks.picked()) {
         const ShownCalendar* calendar = m_tools.calendars.find(node);
         if (!calendar)
             continue;
-        const BatchSet known = batches.within(calendar->range);
-        for (const BatchRange& range : known.ranges())
-            for (const Cell& cell :
-                 std::span(&calendar->cell(range.first), static_cast<std::size_t>(range.size()))) {
-                ++states[static_cast<std::size_t>(cell.state())];
-                rows += cell.rows.value_or(0);
-            }
+        for (const BatchRange& range : batches.ranges())
+            totals.add(calendar->totalsOf(range));
         if (m_tools.picks.picked().size() == 1)
             content.caption = Wording::span(calendar->timeline, batches.span());
     }
-    if (rows > 0)
-        content.sentence = tr("A backfill replaces %1, and asks first.").arg(Wording::rows(rows));
-    else if (states[static_cast<std::size_t>(State::Unknown)] == 0)
+    if (totals.rows > 0)
+        content.sentence = tr("A backfill replaces %1, and asks first.").arg(Wording::rows(totals.rows));
+    else if (totals.of(State::Unknown) == 0)
         content.sentence = tr("They hold no rows, so a backfill only adds.");
-    for (std::size_t state = 0; state < states.size(); ++state)
-        if (states[state] > 0)
+    for (std::size_t state = 0; state < totals.states.size(); ++state)
+        if (totals.states[state] > 0)
             content.facts.push_back(
-                {Wording::state(static_cast<State>(state)), Wording::number(states[state])});
+                {Wording::state(static_cast<State>(state)), Wording::number(totals.states[state])});
     return content;
 }
 
@@ -265,6 +259,8 @@ void BatchDetails::presentButtons() {
     m_primary->setVisible(!picked.empty() ||
                           std::ranges::any_of(m_tools.calendarsIn(m_wholeProject), hasGaps));
     m_plan->setVisible(!picked.empty());
+    if (const char* role = picked.empty() ? "" : "primary"; m_primary->property("role") != role)
+        setRole(m_primary, role);
 }
 
 void BatchDetails::loadAttempts(const ShownCalendar* calendar, Batch batch) {

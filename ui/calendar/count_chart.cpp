@@ -140,7 +140,8 @@ void CountChart::paintTicks(QPainter& painter, const ShownCalendar& calendar,
         if ((!each && !startsRow) || column.left < free)
             continue;
         const QString text = Wording::time(timeline.window(column.batch).start, timeline.zone, format);
-        painter.drawText(QRectF(column.left, 1, 80, chartLine), Qt::AlignVCenter, text);
+        if (column.left + painter.fontMetrics().horizontalAdvance(text) < width())
+            painter.drawText(QRectF(column.left, 1, 80, chartLine), Qt::AlignVCenter, text);
         free = column.left + painter.fontMetrics().horizontalAdvance(text) + theme::gap;
     }
 }

@@ -13,7 +13,7 @@ namespace daybook {
 class Legend::Entry : public QAbstractButton {
 public:
     Entry(std::optional<State> state, QWidget* parent) : QAbstractButton(parent), m_state(state) {
-        setText(state ? Wording::state(*state) : Legend::tr("Failed"));
+        setText(state ? Wording::state(*state) : Legend::tr("Failed or held"));
         setToolTip(state ? Legend::tr("Select the batches that are %1").arg(text().toLower())
                          : Legend::tr("Select the batches whose last attempt failed or was held"));
         setFont(theme::font(theme::Font::Caption));

@@ -2,6 +2,23 @@
 
 namespace daybook {
 
+namespace {
+
+constexpr std::size_t milestoneStep = 64;
+
+} // namespace
+
+void Totals::add(const Cell& cell) {
+    ++states[static_cast<std::size_t>(cell.state())];
+    rows += cell.rows.value_or(0);
+}
+
+void Totals::add(const Totals& other, std::int64_t times) {
+    for (std::size_t state = 0; state < states.size(); ++state)
+        states[state] += times * other.states[state];
+    rows += times * other.rows;
+}
+
 Look lookOf(State state) {
     constexpr std::array looks{Look::Filled,   Look::Missing, Look::Stale,
                                Look::Outdated, Look::Empty,   Look::Unknown};
@@ -14,6 +31,29 @@ bool needsAttention(const Cell& cell) {
 
 ShownCalendar::ShownCalendar(Calendar calendar) : Calendar(std::move(calendar)) {
     summarise();
+}
+
+Totals ShownCalendar::totalsBefore(Batch batch) const {
+    if (batch > range.last)
+        return m_totals;
+    const auto end = static_cast<std::size_t>(batch - range.first);
+    Totals totals = m_milestones[end / milestoneStep];
+    for (std::size_t i = end - end % milestoneStep; i < end; ++i)
+        totals.add(cells[i]);
+    return totals;
+}
+
+Totals ShownCalendar::totalsOf(BatchRange batches) const {
+    batches = clipped(batches, range);
+    Totals totals;
+    if (batches.size() > static_cast<std::int64_t>(milestoneStep)) {
+        totals = totalsBefore(batches.last + 1);
+        totals.add(totalsBefore(batches.first), -1);
+    } else {
+        for (Batch batch = batches.first; batch <= batches.last; ++batch)
+            totals.add(cell(batch));
+    }
+    return totals;
 }
 
 Batch ShownCalendar::worstOf(BatchRange batches) const {
@@ -42,12 +82,14 @@ void ShownCalendar::takeIn(const std::vector<Attempt>& attempts) {
 void ShownCalendar::summarise() {
     gaps = Calendar::gaps();
     failed = where(needsAttention);
-    totals = {};
+    m_totals = {};
+    m_milestones.clear();
     looks.clear();
     for (const Cell& each : cells) {
-        const State state = each.state();
-        ++totals[static_cast<std::size_t>(state)];
-        looks.push_back(needsAttention(each) ? Look::Failed : lookOf(state));
+        if (looks.size() % milestoneStep == 0)
+            m_milestones.push_back(m_totals);
+        m_totals.add(each);
+        looks.push_back(needsAttention(each) ? Look::Failed : lookOf(each.state()));
     }
 }
 

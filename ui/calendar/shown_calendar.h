@@ -15,6 +15,16 @@ Look lookOf(State state);
 /// Whether its last attempt calls for the user. One that was cancelled or skipped does not.
 bool needsAttention(const Cell& cell);
 
+/// What some batches add up to.
+struct Totals {
+    std::array<std::int64_t, 6> states{};
+    std::int64_t rows = 0;
+
+    std::int64_t of(State state) const { return states[static_cast<std::size_t>(state)]; }
+    void add(const Cell& cell);
+    void add(const Totals& other, std::int64_t times = 1);
+};
+
 /// A calendar, with what painting would otherwise work out at each frame.
 struct ShownCalendar : Calendar {
     explicit ShownCalendar(Calendar calendar);
@@ -22,11 +32,13 @@ struct ShownCalendar : Calendar {
     BatchSet gaps;
     BatchSet failed;         ///< Those that need attention.
     std::vector<Look> looks; ///< One for each cell.
-    std::array<std::int64_t, 6> totals{};
+
     BatchSet queued;
     BatchSet running;
 
-    std::int64_t total(State state) const { return totals[static_cast<std::size_t>(state)]; }
+    std::int64_t total(State state) const { return m_totals.of(state); }
+    /// Of those of the batches that are in the calendar. Its cost does not grow with their number.
+    Totals totalsOf(BatchRange batches) const;
     /// The batch of the greatest look among those of the range that are in the calendar, which must be some.
     Batch worstOf(BatchRange batches) const;
     /// Shows what attempts did, until the next count.
@@ -34,6 +46,10 @@ struct ShownCalendar : Calendar {
 
 private:
     void summarise();
+    Totals totalsBefore(Batch batch) const;
+
+    Totals m_totals;
+    std::vector<Totals> m_milestones; ///< The running totals, at even steps.
 };
 
 /// The part of a range that lies within another.

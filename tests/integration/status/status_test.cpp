@@ -1,5 +1,6 @@
 #include "workspace/status.h"
 
+#include "support/interception.h"
 #include "support/project.h"
 
 #include <fmt/format.h>
@@ -12,23 +13,6 @@ using test::must;
 using testing::HasSubstr;
 
 const std::string copySql = "select id, sold_at, amount from {{ source('raw', 'orders') }}";
-
-/// Passes everything on, and notes the grouped queries.
-class NotingConnection : public Connection {
-public:
-    NotingConnection(std::unique_ptr<Connection> inner, std::function<void(std::string_view)> note)
-        : m_inner(std::move(inner)), m_note(std::move(note)) {}
-
-    SqlResult execute(std::string_view sql, std::stop_token stop, std::size_t maxRows) override {
-        if (sql.ends_with("group by 1"))
-            m_note(sql);
-        return m_inner->execute(sql, std::move(stop), maxRows);
-    }
-
-private:
-    std::unique_ptr<Connection> m_inner;
-    std::function<void(std::string_view)> m_note;
-};
 
 /// A source with two rows a day for 1 to 5 October, when it is the 6th.
 class StatusTest : public testing::TestWithParam<test::Engine> {
@@ -273,6 +257,18 @@ TEST_P(StatusTest, AnInputThatIsNotBuiltYetIsNotTakenForAnEmptyOne) {
     EXPECT_THAT(calendar.explain(calendar.range.first), HasSubstr("staged does not exist yet"));
 }
 
+TEST_P(StatusTest, OverwrittenPartitionsStartAtTheEarliestRow) {
+    project.model("daily", "{{ config(materialized='incremental', incremental_strategy='insert_overwrite', "
+                           "partition_by={'field': 'sold_at', 'data_type': 'date'}) }}\n" +
+                               dailySql("{{ source('raw', 'orders') }}"));
+    sql("delete from $orders where id in (11, 12, 31, 32)");
+    run();
+    sql("insert into $orders values (31, '2024-10-03 01:00:00', 5)");
+    EXPECT_EQ(states("daily"), "FMFFE");
+    run();
+    EXPECT_EQ(states("daily"), "FFFFE");
+}
+
 TEST_P(StatusTest, TheCacheNeedsNoWarehouseAndTakesInLaterRuns) {
     model("sales", copySql);
     const auto cached = [&] {
@@ -297,13 +293,10 @@ TEST_P(StatusTest, EachRelationIsCountedOnceWhateverTheGrainsThatReadIt) {
     run();
     Workspace workspace = project.open();
     std::atomic<int> queries = 0;
-    workspace.connect = [&, connect = workspace.connect](Access access, std::stop_token stop) {
-        return connect(access, std::move(stop))
-            .map([&](std::unique_ptr<Connection>&& inner) -> std::unique_ptr<Connection> {
-                return std::make_unique<NotingConnection>(std::move(inner),
-                                                          [&](std::string_view) { ++queries; });
-            });
-    };
+    workspace.connect = test::intercepted(workspace.connect, [&](std::string_view text, const auto& send) {
+        queries += text.ends_with("group by 1") ? 1 : 0;
+        return send();
+    });
     const Status status = must(countStatus(workspace));
     EXPECT_EQ(queries, 4);
     EXPECT_EQ(letters(named(status, "daily")) + letters(named(status, "other")), "FFFFFEFFFFFE");
