@@ -7,6 +7,7 @@ namespace {
 
 constexpr int cellGap = 4;
 constexpr int leastBlockGap = 18;
+constexpr int leastPitch = 16;
 constexpr int tallestPitch = 40;
 constexpr int blockTitleHeight = 26;
 constexpr int headingHeight = 17;
@@ -30,7 +31,7 @@ CalendarLayout::CalendarLayout(Timeline timeline, BatchRange range, QSize viewpo
     const int across = room / columns();
     const int down = viewport.height() - headerHeight();
     if (inBlocks()) {
-        const int height = std::clamp(down / weeksInBlock, 18, tallestPitch);
+        const int height = std::clamp(down / weeksInBlock, leastPitch, tallestPitch);
         const int blocks =
             std::max((room + leastBlockGap) / (std::max(height + 1, 25) * columns() + leastBlockGap), 1);
         const int fitting = ((room + leastBlockGap) / blocks - leastBlockGap) / columns();
@@ -56,6 +57,10 @@ int CalendarLayout::headerHeight() const {
     return m_timeline.grain == Grain::Hour ? headingHeight + 7 : 12;
 }
 
+int CalendarLayout::leastHeight() const {
+    return std::min(blockTitleHeight + headingHeight + weeksInBlock * leastPitch, mostHeight());
+}
+
 int CalendarLayout::mostHeight() const {
     const int rows = inBlocks() ? weeksInBlock : std::max(m_groupCount, 1);
     return headerHeight() + rows * (m_timeline.grain == Grain::Hour ? 28 : tallestPitch);
@@ -79,11 +84,14 @@ int CalendarLayout::groupAt(QPoint point) const {
     return std::clamp(floorDivide(along - groupStart(0), groupPitch()), 0, std::max(m_groupCount - 1, 0));
 }
 
+int CalendarLayout::wholeGroupsInView() const {
+    const int room =
+        inBlocks() ? m_viewport.width() - rightMargin + cellGap + m_blockGap : m_viewport.height();
+    return std::max((room - groupStart(0)) / groupPitch(), 1);
+}
+
 int CalendarLayout::maxScroll() const {
-    const int end = groupStart(m_groupCount);
-    return std::max(inBlocks() ? end - m_blockGap + rightMargin - cellGap - m_viewport.width()
-                               : end - m_viewport.height(),
-                    0);
+    return std::max(m_groupCount - wholeGroupsInView(), 0) * groupPitch();
 }
 
 Batch CalendarLayout::groupKey(Batch batch) const {
@@ -113,7 +121,7 @@ std::pair<int, int> CalendarLayout::groupsInView(int scroll) const {
     if (m_groupCount == 0)
         return {0, -1};
     const int lastPixel =
-        inBlocks() ? m_viewport.width() - rightMargin - m_blockGap / 2 : m_viewport.height() - cellGap;
+        inBlocks() ? m_viewport.width() - rightMargin - m_blockGap / 2 : m_viewport.height() - 3 * cellGap;
     return {groupAt(offset(scroll + groupStart(0))), groupAt(offset(scroll + lastPixel))};
 }
 
@@ -207,7 +215,7 @@ Batch CalendarLayout::rowsFrom(Batch batch, int rows) const {
 
 Batch CalendarLayout::pagesFrom(Batch batch, int pages) const {
     if (!inBlocks())
-        return rowsFrom(batch, pages * std::max((m_viewport.height() - headerHeight()) / groupPitch(), 1));
+        return rowsFrom(batch, pages * wholeGroupsInView());
     const int group = groupOf(batch);
     const BatchRange month = batchesOf(group + pages);
     return std::min(month.first + batch - batchesOf(group).first, month.last);
@@ -215,9 +223,7 @@ Batch CalendarLayout::pagesFrom(Batch batch, int pages) const {
 
 int CalendarLayout::scrollFor(Batch batch, int scroll) const {
     const int most = groupOf(batch) * groupPitch();
-    const int least =
-        most + groupStart(1) -
-        (inBlocks() ? m_viewport.width() + m_blockGap - rightMargin + cellGap : m_viewport.height());
+    const int least = most - (wholeGroupsInView() - 1) * groupPitch();
     return std::clamp(std::min(std::max(scroll, least), most), 0, maxScroll());
 }
 

@@ -21,6 +21,8 @@ public:
     bool inBlocks() const { return m_timeline.grain == Grain::Day; }
     /// The height of what stands over the cells and does not scroll up.
     int headerHeight() const;
+    /// With less, a month's last week would be cut off.
+    int leastHeight() const;
     /// More height than this would be left blank.
     int mostHeight() const;
     int maxScroll() const;
@@ -64,6 +66,7 @@ private:
     /// In a row. The columns share the pixels that are left over.
     int columnLeft(int column) const;
     int groupAt(QPoint point) const;
+    int wholeGroupsInView() const;
     int hourOf(Batch batch) const;
 
     Timeline m_timeline;

@@ -31,7 +31,7 @@ void CalendarView::layOut() {
 }
 
 QSize CalendarView::minimumSizeHint() const {
-    return {CalendarLayout::gutter + 260, std::min(m_layout.mostHeight(), 130)};
+    return {CalendarLayout::gutter + 260, m_layout.leastHeight()};
 }
 
 void CalendarView::scrollTo(int scroll) {
@@ -50,7 +50,7 @@ void CalendarView::reveal(const ShownCalendar&, Batch batch) {
 }
 
 QRect CalendarView::scrollingArea() const {
-    constexpr int reach = 5; // of rings and badges
+    constexpr int reach = 4; // of rings and badges
     return m_layout.inBlocks() ? rect().adjusted(CalendarLayout::gutter - reach, 0, 0, 0)
                                : rect().adjusted(0, m_layout.headerHeight() - reach, 0, 0);
 }

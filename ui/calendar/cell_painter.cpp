@@ -46,6 +46,18 @@ void fillWedge(QPainter& painter, const QRectF& rect, const QPolygonF& wedge) {
     painter.fillPath(cell.intersected(cut), lookColor(Look::Missing));
 }
 
+QPolygonF wedgeOf(const QRectF& cell, Look look) {
+    const double corner = std::min({cell.width() * 0.8, cell.height() * 0.55, 13.0});
+    if (look == Look::Outdated)
+        return QPolygonF({cell.topLeft(), {corner, 0}, {0, corner}});
+    if (cell.width() > 4 * cell.height()) // along a time axis, a diagonal would seem to part two times
+        return cell.adjusted(0, cell.height() / 2, 0, 0);
+    const double lean = std::min(cell.width() / 2, cell.height() * 0.8);
+    const double middle = cell.center().x();
+    return QPolygonF(
+        {{middle + lean, 0}, cell.topRight(), cell.bottomRight(), {middle - lean, cell.height()}});
+}
+
 /// Wedges are dear to cut, and a view has few sizes of cell.
 void paintWithWedge(QPainter& painter, const QRectF& rect, Look look) {
     const qreal ratio = painter.device()->devicePixelRatioF();
@@ -63,16 +75,8 @@ void paintWithWedge(QPainter& painter, const QRectF& rect, Look look) {
         QPainter own(&picture);
         own.setRenderHint(QPainter::Antialiasing);
         const QRectF cell({}, rect.size());
-        const double corner = std::min({cell.width() * 0.8, cell.height() * 0.55, 13.0});
         fillRounded(own, cell, lookColor(Look::Filled));
-        const double lean = std::min(cell.width() / 2, cell.height() * 0.8);
-        const double middle = cell.center().x();
-        fillWedge(own, cell,
-                  look == Look::Stale ? QPolygonF({{middle + lean, 0},
-                                                   cell.topRight(),
-                                                   cell.bottomRight(),
-                                                   {middle - lean, cell.height()}})
-                                      : QPolygonF({cell.topLeft(), {corner, 0}, {0, corner}}));
+        fillWedge(own, cell, wedgeOf(cell, look));
         own.end();
         QPixmapCache::insert(key, picture);
     }

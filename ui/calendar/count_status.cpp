@@ -3,6 +3,8 @@
 #include "ui/backfill/batch_tools.h"
 #include "ui/calendar/wording.h"
 
+#include <QRegularExpression>
+
 namespace daybook {
 namespace {
 
@@ -58,7 +60,7 @@ CountBanner::CountBanner(BatchTools& tools, bool wholeProject)
 
 void CountBanner::say(theme::Tone tone, const QString& message, const Remedy& remedy) {
     constexpr int longest = 320;
-    const QString line = message.simplified();
+    const QString line = QString(message).replace(QRegularExpression("\\.?\\s*\n"), ". ").simplified();
     const QString shown = line.size() > longest ? line.left(longest) + "…" : line;
     if (isHidden() || shown != text())
         present(tone, shown, {remedy});
@@ -73,7 +75,7 @@ void CountBanner::refresh() {
         if (!m_tools.calendars.unreachable())
             return say(theme::Tone::Warning, toQt(toText(*problem)), again);
         return say(theme::Tone::Danger,
-                   counted ? tr("The warehouse is out of reach, so this is as counted %1: %2")
+                   counted ? tr("Showing the last counts (%1), as the warehouse is out of reach: %2")
                                  .arg(Wording::age(*counted), explain(*problem))
                            : tr("The warehouse is out of reach: %1").arg(explain(*problem)),
                    again);
