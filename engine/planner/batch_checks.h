@@ -24,9 +24,10 @@ public:
 
     /// Counts the staged rows, and so finds those that have no time or lie outside the step's batches.
     void addStagedRows(StepBuilder& builder, const Dated& stage) const;
-    /// Refuses staged times that the table, which keeps fewer digits of a second, would round into the next batch.
- void addRounding(StepBuilder& builder, const Dated& stage, const Shape& shape) const;
- /// Counts what the table holds in the step's batches.
+    /// Refuses staged times that the table, which keeps fewer digits of a second, would round into the next
+    /// batch.
+    void addRounding(StepBuilder& builder, const Dated& stage, const Shape& shape) const;
+    /// Counts what the table holds in the step's batches.
     void addTableRows(StepBuilder& builder, const Dated& table) const;
     /// Lets the run ask which batch, up to the range's last, holds each input's earliest row.
     void addEarliestInputs(StepBuilder& builder, const std::vector<CountedInput>& inputs,

@@ -84,9 +84,10 @@ Part checkAndSwap(const BatchWork& work, const std::optional<Dated>& live,
             builder.add(Purpose::Check, checks.countByBatch(*live, checks.inBatches(live->time, ever)),
                         Reading::TableRows);
             std::vector<CountedInput> inputs = work.inputs;
- if (work.model.uniform && work.model.filtered.empty()) // only the output shows how far back they reach
- inputs.push_back({.counted = {task.dialect().render(work.table), *time}});
- checks.addEarliestInputs(builder, inputs,
+            if (work.model.uniform &&
+                work.model.filtered.empty()) // only the output shows how far back they reach
+                inputs.push_back({.counted = {task.dialect().render(work.table), *time}});
+            checks.addEarliestInputs(builder, inputs,
                                      task.node().isMicrobatch() ? task.batches->span() : ever.span());
         } else if (liveKind == RelationKind::Table || liveKind == RelationKind::PartitionedTable) {
             builder.step.guard = {.scope = Guard::Scope::WholeTable, .allowDelete = task.allowDelete()};

@@ -194,8 +194,8 @@ Verdict inspect(const Job& job, const Step& step, const Statement& statement, co
     case Reading::Refusal: {
         TRY_ASSIGN(const std::int64_t rows, onlyCount(result));
         if (rows != 0 && step.narrow && step.batches.size() > 1)
- return Objection{.parts = halves(step.batches)};
-if (rows != 0 && statement.holds)
+            return Objection{.parts = halves(step.batches)};
+        if (rows != 0 && statement.holds)
             return Objection{.outcome = Outcome::Held,
                              .message = fmt::format("held: it would delete {} {}", counted(rows, "row"),
                                                     statement.refusal)};

@@ -9,7 +9,7 @@ namespace {
 using testing::ElementsAre;
 using testing::HasSubstr;
 
-class BadInput : public testing::Test, protected Shop {
+class BadInput : public testing::Test, protected SalesShop {
 protected:
     /// The command gives one error, which has each of the parts, and changes nothing in the warehouse.
     void expectRefusal(int code, const Words& arguments, const Words& parts) const {

@@ -10,7 +10,7 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::Not;
 
-class Commands : public testing::Test, protected Shop {};
+class Commands : public testing::Test, protected SalesShop {};
 
 TEST_F(Commands, ParseAndListReadTheProject) {
     EXPECT_EQ(expectExit(0, {"parse"}).out, "shop has 2 models, 1 source, 1 test.\n");

@@ -7,9 +7,9 @@ using testing::ElementsAre;
 using testing::HasSubstr;
 using testing::IsEmpty;
 
-class MissedDay : public testing::TestWithParam<Engine>, protected Shop {
+class MissedDay : public testing::TestWithParam<Engine>, protected SalesShop {
 protected:
-    MissedDay() : Shop(GetParam()) {}
+    MissedDay() : SalesShop(GetParam()) {}
 
     void SetUp() override {
         expectExit(0, {"run", "-s", "+sales"});

@@ -11,9 +11,9 @@ namespace daybook::test {
 using Words = std::vector<std::string>;
 
 /// Two sales a day from 1 to 5 October, a staging view, and a microbatch model `sales` with a lookback of 4.
-class Shop {
+class SalesShop {
 public:
-    explicit Shop(Engine engine = Engine::Sqlite) : warehouse(engine), project(warehouse) {
+    explicit SalesShop(Engine engine = Engine::Sqlite) : warehouse(engine), project(warehouse) {
         warehouse.execute(fmt::format("create table {} (product text, sold_at {})", warehouse.table("till"),
                                       warehouse.timestampType()));
         sell(1, 5);
