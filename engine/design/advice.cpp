@@ -12,6 +12,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <ranges>
 
 namespace daybook::design {
 namespace {
@@ -255,9 +256,9 @@ private:
             return;
         const auto readWhole = [manifest = m_workspace.manifest, index](std::string text) {
             const auto calls = findReferencesTo(*manifest, index, text);
-            for (auto call = calls.rbegin(); call != calls.rend(); ++call)
-                if (!call->reference.rendered)
-                    text.insert(call->end, ".render()");
+            for (const WrittenReference& call : std::views::reverse(calls))
+                if (!call.reference.rendered)
+                    text.insert(call.end, ".render()");
             return text;
         };
         add(fmt::format("{} is joined as a lookup but cut to the batch by {}, so its older rows never match",

@@ -109,7 +109,7 @@ Edit changeSetting(std::shared_ptr<const Manifest> manifest, NodeIndex index, co
         if (setting && setting->layer != ConfigLayer::ConfigCall)
             return changeInYaml(options, *manifest, *setting, field, value);
         if (node.kind != NodeKind::Model || !node.file.ends_with(".sql"))
-            return setInProperties(node, std::string(field.key), value)(options);
+            return setInProperties(node, field.key, value)(options);
         return changeFile(options, node.file, [&](std::string text) {
             return value.isNull() ? removeConfigArgument(std::move(text), keyPathOf(field.key))
                                   : setConfigArgument(std::move(text), keyPathOf(field.key), value);
@@ -117,7 +117,7 @@ Edit changeSetting(std::shared_ptr<const Manifest> manifest, NodeIndex index, co
     };
 }
 
-Edit setInProperties(const Node& node, std::string key, Yaml value) {
+Edit setInProperties(const Node& node, std::string_view key, Yaml value) {
     const std::string beside = std::filesystem::path(node.file).replace_extension(".yml").generic_string();
     const std::string file = node.kind == NodeKind::Source ? node.file
                              : node.yamlFile.empty()       ? beside

@@ -24,7 +24,7 @@ Edit changeSetting(std::shared_ptr<const Manifest> manifest, NodeIndex node, con
                    Yaml value);
 
 /// Sets a config in the node's YAML, making a file beside the node's if it has none.
-Edit setInProperties(const Node& node, std::string key, Yaml value);
+Edit setInProperties(const Node& node, std::string_view key, Yaml value);
 
 /// Where the node's entry is, or would be, in a properties file.
 YamlPath propertiesPath(const Node& node);

@@ -54,7 +54,7 @@ std::vector<WrittenReference> findReferences(std::string_view text) {
         R"((?:,\s*(?:v|version)\s*=\s*['"]?([\w.]+)['"]?\s*)?,?\s*\)(\s*\.\s*render\b)?)");
     std::vector<WrittenReference> found;
     // As Latin-1, each byte is one character.
-    for (const auto& match : call.globalMatch(QString::fromLatin1(text.data(), std::ssize(text)))) {
+    for (const auto& match : call.globalMatch(QString::fromLatin1(QByteArrayView(text)))) {
         const auto part = [&](int group) { return match.captured(group).toLatin1().toStdString(); };
         const bool isSource = part(1) == "source";
         const Reference reference{.isSource = isSource,

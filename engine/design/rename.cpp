@@ -7,6 +7,8 @@
 #include <QRegularExpression>
 #include <fmt/format.h>
 
+#include <ranges>
+
 namespace daybook::design {
 namespace {
 
@@ -71,8 +73,8 @@ Result<std::vector<FileChange>> renameNode(const Manifest& manifest, NodeIndex i
     for (const auto& [file, before] : texts) {
         std::string after = before;
         const auto calls = findReferencesTo(manifest, index, before);
-        for (auto call = calls.rbegin(); call != calls.rend(); ++call)
-            after.replace(call->nameBegin, node.name.size(), name);
+        for (const WrittenReference& call : std::views::reverse(calls))
+            after.replace(call.nameBegin, node.name.size(), name);
         if (file == node.yamlFile || file == projectFile)
             TRY(renameInYaml(after, file, node, name));
         if (after != before)

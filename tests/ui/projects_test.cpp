@@ -121,6 +121,7 @@ private slots:
         shop.open();
         shop.openFile("products");
         onNextDialog([](QDialog* dialog) {
+            waitUntil([&] { return child(dialog, "name")->hasFocus(); }, "the name to have the focus");
             fill(dialog, "name", "sales");
             click(dialog, "Rename");
             waitUntil([&] { return visibleText(dialog).contains("is taken"); }, "a refusal");

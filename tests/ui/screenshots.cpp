@@ -38,7 +38,7 @@ private slots:
     void missedDay() {
         const ShownCalendar* calendar = tools().calendars.current();
         tools().pickAndShow({{calendar->node, calendar->inState(State::Missing)}});
-        window->parts().editors->current()->code()->clearFocus();
+        window->setFocus();
         save(window.get(), "window");
         click(window->menuWidget(), "Backfill 1 day");
         waitUntil([&] { return tools().runs.report().has_value(); });

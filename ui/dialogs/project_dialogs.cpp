@@ -118,7 +118,7 @@ std::optional<std::string> askForVars(QWidget* parent, const std::string& curren
     FormDialog dialog(
         parent, FormDialog::tr("Vars"),
         FormDialog::tr(
-            "YAML, as --vars takes it. These beat the project's own in previews and runs, until the project is closed."),
+            "A name and a value on each line, such as “region: north”. These beat the project's own in previews and runs, until the project is closed."),
         FormDialog::tr("Use these vars"), 520);
     auto* editor = new CodeEditor(Language::Yaml);
     editor->setObjectName("vars");
@@ -166,8 +166,8 @@ std::optional<std::string> askForNewFile(QWidget* parent, const std::filesystem:
     path->setObjectName("path");
     path->setAccessibleName(FormDialog::tr("Path"));
     path->setSelection(static_cast<int>(toQt(folder).size()), 8);
-    path->setFocus();
     dialog.body()->addWidget(path);
+    path->setFocus();
     std::string file;
     QObject::connect(&dialog, &FormDialog::submitted, &dialog, [&] {
         const QString typed = QDir::cleanPath(path->text().trimmed());
@@ -193,8 +193,8 @@ std::optional<std::string> askToRename(QWidget* parent, const std::shared_ptr<co
     name->setObjectName("name");
     name->setAccessibleName(FormDialog::tr("New name"));
     name->selectAll();
-    name->setFocus();
     dialog.body()->addWidget(name);
+    name->setFocus();
     const auto moved = std::make_shared<std::string>();
     QObject::connect(&dialog, &FormDialog::submitted, &dialog, [&] {
         dialog.finishWith(

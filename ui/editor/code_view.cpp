@@ -6,6 +6,7 @@
 
 #include <QContextMenuEvent>
 #include <QMenu>
+#include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexeryaml.h>
 
 #include <algorithm>
@@ -38,6 +39,8 @@ CodeView::CodeView(Language language, QWidget* parent)
         setLexer(new QsciLexerYAML(this));
     else if (language != Language::Plain)
         setLexer(new SqlLexer(language == Language::Template, this));
+    // Escape is for the dialog around it.
+    standardCommands()->find(QsciCommand::Cancel)->setKey(0);
     setMarginWidth(1, 0);
     setExtraAscent(1);
     setExtraDescent(1);
