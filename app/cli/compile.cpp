@@ -1,3 +1,4 @@
+#include "base/files.h"
 #include "base/parallel.h"
 #include "base/secrets.h"
 #include "base/text.h"
@@ -87,6 +88,8 @@ Result<std::vector<CompiledFile>> filesToCompile(const Manifest& manifest, const
 
 /// Plainly, since waiting for the disk on each of thousands of files would take longer than compiling them.
 Result<> writeDerivedFile(const std::filesystem::path& path, const std::string& text) {
+    if (readTextFile(path) == text)
+        return {};
     std::ofstream stream(path, std::ios::binary);
     if (!stream) {
         std::error_code ignored;
