@@ -2,6 +2,8 @@
 
 #include <fmt/format.h>
 
+#include <algorithm>
+
 namespace daybook {
 
 void estimateBytes(Job& job, const Session& session) {

@@ -45,7 +45,7 @@ std::string explainPsqlOdbc(std::string_view message, std::string_view sent) {
         R"(inline_code_block|(SCHEMA|TABLE|COLUMN|DATA TYPE|CONSTRAINT) NAME: |INTERNAL_POSITION: )[^\n]*)");
     static const QRegularExpression position(R"(\n(?:STATEMENT_)?POSITION: (\d+))",
                                              QRegularExpression::CaseInsensitiveOption);
-    QString text = QString::fromUtf8(message.data(), std::ssize(message)).remove(noise);
+    QString text = QString::fromUtf8(QByteArrayView(message)).remove(noise);
     if (const auto found = position.match(text); found.hasMatch())
         text.replace(found.capturedStart(), found.capturedLength(),
                      QString::fromStdString("\n" + lineAt(sent, found.captured(1).toLongLong())));

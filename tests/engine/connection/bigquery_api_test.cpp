@@ -5,6 +5,7 @@
 #include "support/recording.h"
 #include "support/scratch.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 #include <openssl/pem.h>
 

@@ -2,8 +2,10 @@
 #include "support/server_process.h"
 
 #include <QTcpServer>
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
+#include <algorithm>
 #include <future>
 
 namespace daybook::test {

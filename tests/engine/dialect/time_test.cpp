@@ -2,6 +2,7 @@
 #include "dialect/catalog.h"
 #include "support/servers.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace daybook::test {

@@ -1,6 +1,8 @@
 #include "dialect/bigquery/bigquery_session.h"
 #include "integration/cloud/cloud.h"
 
+#include <fmt/format.h>
+
 namespace daybook::test {
 namespace {
 

@@ -3,6 +3,7 @@
 #include "base/text.h"
 
 #include <QRegularExpression>
+#include <fmt/format.h>
 
 namespace daybook::test {
 

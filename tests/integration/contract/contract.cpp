@@ -2,6 +2,8 @@
 
 #include "base/text.h"
 
+#include <fmt/format.h>
+
 namespace daybook::test {
 
 Contract::Contract(Engine engine) : warehouse(engine) {

@@ -1,6 +1,8 @@
 #include "base/text.h"
 #include "integration/contract/contract.h"
 
+#include <fmt/format.h>
+
 namespace daybook::test {
 namespace {
 

@@ -1,5 +1,7 @@
 #include "integration/contract/contract.h"
 
+#include <fmt/format.h>
+
 namespace daybook::test {
 namespace {
 
