@@ -210,7 +210,12 @@ Result<std::vector<Relation>> listTables(const Workspace& workspace, std::stop_t
         TRY_ASSIGN(const auto listing, dialect.listSchema(*connection, relation, stop));
         for (const auto& [name, kind] : listing.value_or(Dialect::SchemaListing{})) {
             relation.identifier = name;
-            if (!built.contains({toLower(schema), name}))
+            // On SQLite another schema's table is also one of main, named `schema.table`.
+            const std::size_t dot = name.find('.');
+            const bool listedElsewhere = dialect.flavour() == sql::Flavour::Sqlite && schema == "main" &&
+                                         dot != std::string::npos &&
+                                         std::ranges::count(schemas, name.substr(0, dot)) > 0;
+            if (!listedElsewhere && !built.contains({toLower(schema), name}))
                 tables.push_back(relation);
         }
     }

@@ -59,6 +59,10 @@ Result<std::vector<FileChange>> renameNode(const Manifest& manifest, NodeIndex i
     const Node& node = manifest.node(index);
     TRY(checkOwnFile(manifest, node));
     TRY(checkModelName(manifest, name));
+    for (const auto& other : manifest.nodes)
+        if (other.get() != &node && equalsIgnoringCase(other->relation.schema, node.relation.schema) &&
+            equalsIgnoringCase(other->relation.identifier, name))
+            return fail(fmt::format("under that name it would be built in the place of {}", other->name));
     std::filesystem::path moved(node.file);
     moved.replace_filename(name + moved.extension().string());
     TRY_ASSIGN(const std::string own, currentText(manifest.options, node.file));

@@ -134,7 +134,7 @@ void NodeCommands::popUpMenu(const std::string& node, const QPoint& at) {
         return;
     auto* menu = new QMenu(m_window);
     menu->setAttribute(Qt::WA_DeleteOnClose);
-    const auto add = [&](const QString& icon, const QString& text, auto act) {
+    const auto add = [&](const QString& icon, const QString& text, const auto& act) {
         return menu->addAction(icon.isEmpty() ? QIcon() : theme::icon(icon), text, this, act);
     };
     const Manifest& manifest = *m_bridge.workspace()->manifest;

@@ -48,6 +48,20 @@ TEST_F(DesignShop, ANewModelTakesNoNameThatIsInUse) {
     }
 }
 
+TEST_F(DesignShop, EachTableIsListedOnceAndNoneThatTheProjectBuilds) {
+    project.run({.selection = {{"products"}}});
+    warehouse.execute(R"(create table "ext.visits" (at timestamp))");
+    std::vector<std::string> names;
+    for (const Relation& table : must(listTables(project.open())))
+        names.push_back(table.schema + " " + table.identifier);
+    EXPECT_THAT(names, testing::UnorderedElementsAre("ext visits", "main raw_products", "main raw_sales"));
+}
+
+TEST_F(DesignShop, AModelIsNotRenamedOntoASourcesTable) {
+    const Workspace workspace = project.open();
+    EXPECT_FALSE(renameNode(*workspace.manifest, modelIn(workspace, "products"), "raw_products"));
+}
+
 TEST_F(DesignShop, NothingIsWrittenOverAFileThatHasChanged) {
     const auto written = writeChanges(project.folder().path(),
                                       {{"models/new.sql", "", "select 1"}, {"models/products.sql", "", "x"}});
