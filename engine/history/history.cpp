@@ -38,13 +38,6 @@ Result<History> History::create(const std::filesystem::path& path) {
     return History(std::move(database));
 }
 
-Result<bool> History::isAlive(RunId run) const {
-    TRY(interruptDeadRuns(*m_database));
-    return m_database->reading([&] {
-        return m_database->number("select 1 from runs where id = ? and outcome = 'running'", run).has_value();
-    });
-}
-
 Result<Pulse> History::pulse() const {
     return m_database->reading([&] {
         return Pulse{m_database->number("select max(id) from runs").value_or(0),

@@ -29,7 +29,7 @@ public:
     /// Newest first.
     Result<std::vector<AttemptRecord>> attempts(std::string_view node, const Timeline& timeline, Batch batch,
                                                 std::int64_t limit = 20) const;
-    Result<bool> isAlive(RunId run) const;
+
     Result<Pulse> pulse() const;
 
     /// Each node whose last job did not succeed, or that has failed or held windows or a rebuild.

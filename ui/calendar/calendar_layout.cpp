@@ -12,6 +12,7 @@ constexpr int tallestPitch = 40;
 constexpr int blockTitleHeight = 26;
 constexpr int headingHeight = 17;
 constexpr int weeksInBlock = 6;
+constexpr int leastBlockHeight = blockTitleHeight + headingHeight + weeksInBlock * leastPitch;
 
 template <class T>
 T floorDivide(T value, T by) {
@@ -51,14 +52,18 @@ int CalendarLayout::columns() const {
     return std::array{24, 7, 12, 10}[static_cast<std::size_t>(m_timeline.grain)];
 }
 
+bool CalendarLayout::namesWeekdays() const {
+    return m_viewport.height() >= leastBlockHeight;
+}
+
 int CalendarLayout::headerHeight() const {
     if (inBlocks())
-        return blockTitleHeight + headingHeight;
+        return blockTitleHeight + (namesWeekdays() ? headingHeight : 0);
     return m_timeline.grain == Grain::Hour ? headingHeight + 7 : 12;
 }
 
 int CalendarLayout::leastHeight() const {
-    return std::min(blockTitleHeight + headingHeight + weeksInBlock * leastPitch, mostHeight());
+    return std::min(leastBlockHeight, mostHeight());
 }
 
 int CalendarLayout::mostHeight() const {

@@ -19,9 +19,11 @@ public:
 
     const Timeline& timeline() const { return m_timeline; }
     bool inBlocks() const { return m_timeline.grain == Grain::Day; }
+    /// A view that is squeezed gives up the names of the weekdays before a month's last week.
+    bool namesWeekdays() const;
     /// The height of what stands over the cells and does not scroll up.
     int headerHeight() const;
-    /// With less, a month's last week would be cut off.
+
     int leastHeight() const;
     /// More height than this would be left blank.
     int mostHeight() const;

@@ -176,7 +176,7 @@ void CalendarView::paintTitle(QPainter& painter, int group, bool hovered) const 
     painter.setFont(cellFont(QFont::Normal));
     painter.setPen(theme::colors().faint);
     const QLocale locale;
-    for (int column = 0; column < 7; ++column)
+    for (int column = 0; column < 7 && m_layout.namesWeekdays(); ++column)
         painter.drawText(
             m_layout.headingRect(group, column), Qt::AlignCenter,
             locale.dayName((locale.firstDayOfWeek() + column - 1) % 7 + 1, QLocale::ShortFormat).left(2));

@@ -131,7 +131,7 @@ TEST_F(HistoryTest, ARunThatGoesAwayIsInterruptedWithItsRunningAndUnstartedBatch
     const RunId id = run->id();
     run->attempt({.batch = 1});
     run->begin({2, 2});
-    EXPECT_TRUE(must(history().isAlive(id)));
+    EXPECT_EQ(must(history().log(id)).run.outcome, Outcome::Running);
     EXPECT_EQ(records().at(2).last->outcome, Outcome::Running);
     EXPECT_THAT(failedWindows(), IsEmpty());
 
@@ -148,7 +148,7 @@ TEST_F(HistoryTest, ALockLeftByAnotherMachineDoesNotKeepARunAlive) {
     folder.write(lock, "1\ndaybook-cli\nelsewhere\n");
     std::filesystem::last_write_time(folder.path(lock),
                                      std::filesystem::file_time_type::clock::now() - std::chrono::seconds(1));
-    EXPECT_FALSE(must(history().isAlive(id)));
+    EXPECT_EQ(must(history().log(id)).run.outcome, Outcome::Interrupted);
 }
 
 TEST_F(HistoryTest, BatchesOfANarrowedStepAreNotLeftRunning) {
