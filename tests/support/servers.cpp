@@ -64,8 +64,18 @@ std::ostream& operator<<(std::ostream& stream, Engine engine) {
 }
 
 TestWarehouse::TestWarehouse(Engine engine, Tuning tuning)
-    : m_engine(engine), m_dialect(must(makeDialect(newDatabase(engine, tuning, m_folder)))),
+    : m_engine(engine), m_tuning(tuning), m_dialect(must(makeDialect(newDatabase(engine, tuning, m_folder)))),
       m_connection(connect()) {}
+
+/// A PostgreSQL database is hundreds of files, which are far quicker to remove before they reach the disk.
+TestWarehouse::~TestWarehouse() {
+    if (m_engine != Engine::Postgres)
+        return;
+    m_connection.reset();
+    const auto server = must(makeDialect(serverTarget(m_engine, m_tuning, "postgres")));
+    if (const auto connection = server->connect(Access::Write, {}))
+        std::ignore = (*connection)->execute("drop database " + m_dialect->home().database + " with (force)");
+}
 
 std::string TestWarehouse::profilesYml(std::string_view profile, int threads) const {
     std::string text =

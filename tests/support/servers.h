@@ -26,6 +26,7 @@ enum class Tuning {
 class TestWarehouse {
 public:
     explicit TestWarehouse(Engine engine, Tuning tuning = Tuning::Fast);
+    ~TestWarehouse();
 
     Engine engine() const { return m_engine; }
     /// The output `dev`. Its schema exists: `main` on SQLite, `public` on PostgreSQL, and on MariaDB the
@@ -63,6 +64,7 @@ public:
 
 private:
     Engine m_engine;
+    Tuning m_tuning;
     Scratch m_folder;
     std::shared_ptr<const Dialect> m_dialect;
     std::unique_ptr<Connection> m_connection;
