@@ -7,6 +7,7 @@
 #include "workspace/status_calendar.h"
 #include "workspace/status_sightings.h"
 
+#include <algorithm>
 #include <set>
 
 namespace daybook {
@@ -49,8 +50,9 @@ public:
         std::erase_if(m_asked, [&](NodeIndex index) { return !hasCalendar(manifest.node(index)); });
         for (const NodeIndex index : m_asked)
             m_dossiers[index].model = index;
-        for (auto own = m_dossiers.rbegin(); own != m_dossiers.rend(); ++own) {
-            Dossier& dossier = own->second;
+        // Parents come before their children, so going backwards reaches each that is added on the way.
+        for (auto own = m_dossiers.end(); own != m_dossiers.begin();) {
+            Dossier& dossier = (--own)->second;
             m_models.push_back(dossier.model);
             for (const NodeIndex parent : batchedParents(manifest, dossier.model)) {
                 m_dossiers[parent].model = parent;

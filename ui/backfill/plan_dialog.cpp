@@ -6,6 +6,8 @@
 #include <QClipboard>
 #include <QScrollArea>
 
+#include <ranges>
+
 namespace daybook {
 namespace {
 

@@ -2,6 +2,8 @@
 
 #include "ui/calendar/shown_calendar.h"
 
+#include <ranges>
+
 namespace daybook {
 namespace {
 

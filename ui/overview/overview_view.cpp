@@ -226,7 +226,7 @@ void OverviewView::paintEvent(QPaintEvent*) {
     const TimeAxis shown = axis();
     const int last = std::min(rowAt(height()), static_cast<int>(calendars().size()) - 1);
     const auto inView = std::span(calendars())
-                            .first(static_cast<std::size_t>(last + 1))
+                            .first(static_cast<std::size_t>(last) + 1)
                             .subspan(static_cast<std::size_t>(std::min(rowAt(axisHeight), last)));
     painter.setClipRect(0, axisHeight, width(), height());
     for (const ShownCalendar& calendar : inView)

@@ -13,6 +13,7 @@
 #include <QApplication>
 #include <QElapsedTimer>
 #include <QTest>
+#include <fmt/format.h>
 
 namespace daybook::bench {
 namespace {
@@ -115,6 +116,7 @@ const Workload overviewFrames(
     "overview", "200 models over three years, one in ten of them hourly", [](const Options& options) {
         PanelOnShow<OverviewPanel> shown;
         std::vector<Calendar> calendars;
+        calendars.reserve(static_cast<std::size_t>(options.scaled(200)));
         for (std::int64_t i = 0; i < options.scaled(200); ++i)
             calendars.push_back(variedCalendar(fmt::format("model_{}", i),
                                                i % 10 == 0 ? Grain::Hour : Grain::Day,

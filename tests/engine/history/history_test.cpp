@@ -6,6 +6,7 @@
 #include "history/recorder.h"
 #include "support/scratch.h"
 
+#include <fmt/format.h>
 #include <gmock/gmock.h>
 
 namespace daybook {
