@@ -12,14 +12,14 @@ daybook_sources(support FOLDERS support PRECOMPILED test_pch)
 target_include_directories(support PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
 target_compile_definitions(support PUBLIC DAYBOOK_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
                                           DAYBOOK_CLI="${PROJECT_BINARY_DIR}/daybook-cli")
-target_link_libraries(support PUBLIC dialect Qt6::Network nlohmann_json::nlohmann_json)
+target_link_libraries(support PUBLIC dialect Qt6::Network nlohmann_json::nlohmann_json PRIVATE GTest::gmock)
 
 # Kept apart, so that the suite of a low folder does not link the whole engine.
 get_target_property(support_sources support SOURCES)
 list(FILTER support_sources EXCLUDE REGEX "support/project\\.")
 set_target_properties(support PROPERTIES SOURCES "${support_sources}")
 add_library(project_support STATIC support/project.cpp)
-target_link_libraries(project_support PUBLIC support workspace)
+target_link_libraries(project_support PUBLIC support workspace PRIVATE GTest::gmock)
 target_precompile_headers(project_support REUSE_FROM test_pch)
 
 add_library(test_main OBJECT main.cpp)
@@ -48,9 +48,7 @@ file(GLOB integration_suites CONFIGURE_DEPENDS RELATIVE ${CMAKE_CURRENT_SOURCE_D
 foreach(folder IN LISTS integration_suites)
     cmake_path(GET folder FILENAME name)
     add_suite(${folder} project_support)
-    if(TARGET daybook-cli)
-        add_dependencies(${name}_test daybook-cli)
-    endif()
+    add_dependencies(${name}_test daybook-cli)
 endforeach()
 
 add_subdirectory(ui)

@@ -1,6 +1,6 @@
 daybook_precompiled(ui_pch HEADERS <QtWidgets> USES Qt6::Widgets)
 
-add_library(ui STATIC ${CMAKE_CURRENT_BINARY_DIR}/ui_pch.cpp)
+add_library(ui STATIC)
 daybook_sources(ui FOLDERS . PRECOMPILED ui_pch)
 set_target_properties(ui PROPERTIES AUTOMOC ON)
 target_include_directories(ui PUBLIC ${PROJECT_SOURCE_DIR})

@@ -27,7 +27,11 @@ std::vector<BatchSet> groupBatches(const BatchSet& batches, const Tallies& input
         total += rowsOf(batch);
     const std::int64_t steps = std::max({std::int64_t{1}, divideUp(total, limits.rows),
                                          std::min<std::int64_t>(limits.threads, total / rowsWorthAThread)});
-    const std::int64_t share = divideUp(total, steps);
+    const auto shareOf = [&](std::int64_t step) {
+        return limits.staggered && step <= limits.threads
+                   ? divideUp(total * 2 * step, steps * (std::min<std::int64_t>(steps, limits.threads) + 1))
+                   : divideUp(total, steps);
+    };
 
     std::vector<BatchSet> groups;
     std::int64_t rows = 0;
@@ -35,7 +39,7 @@ std::vector<BatchSet> groupBatches(const BatchSet& batches, const Tallies& input
     for (const Batch batch : all) {
         const std::int64_t more = rowsOf(batch);
         if (groups.empty() || count == limits.batches || groups.back().ranges().size() == maxRangesInStep ||
-            (more > 0 && rows > 0 && (rows >= share || rows + more > limits.rows))) {
+            (more > 0 && rows > 0 && (rows >= shareOf(std::ssize(groups)) || rows + more > limits.rows))) {
             groups.emplace_back();
             rows = count = 0;
         }

@@ -179,8 +179,12 @@ private:
     }
 
     std::vector<BatchSet> groups() {
-        GroupLimits limits{.threads = m_work.sequential ? 1 : m_task.context->threads};
+        GroupLimits limits{.threads = m_work.sequential ? 1 : m_task.context->threads,
+                           .staggered = !m_work.model.lineage.aggregates};
         if (m_work.merges) {
+            // One step being staged keeps up with one being written, and each further step scans the table
+            // again.
+            limits.threads = limits.staggered ? std::min(limits.threads, 2) : limits.threads;
             limits.batches = m_batching.mergeLimit.value_or(
                 m_job.inputs || m_work.inputs.empty() ? maxMergedBatches : maxMergedBlindly);
         } else if (groupsQueries()) {

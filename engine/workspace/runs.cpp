@@ -127,6 +127,11 @@ RunInfo infoOf(const Workspace& workspace, const RunRequest& request) {
                                     {"--fail-fast", request.failFast}})
         if (set)
             flags.emplace_back(flag);
+    if (request.batches.size() == 1) {
+        const auto& [id, batches] = *request.batches.begin();
+        if (const auto& batching = workspace.manifest->node(*workspace.manifest->find(id)).config.batching)
+            flags.push_back("--batches " + batchListText(batches, batching->timeline));
+    }
     std::vector<std::string> selection = request.selection.select;
     for (const auto& [id, batches] : request.batches)
         if (const auto index = workspace.manifest->find(id); index && request.selection.select.empty())

@@ -6,9 +6,7 @@ target_link_libraries(bench_harness PUBLIC project_support GTest::gmock PRIVATE 
 add_executable(daybook-bench)
 daybook_sources(daybook-bench FOLDERS workloads PRECOMPILED test_pch)
 target_link_libraries(daybook-bench PRIVATE bench_harness)
-if(TARGET daybook-cli)
-    add_dependencies(daybook-bench daybook-cli)
-endif()
+add_dependencies(daybook-bench daybook-cli)
 
 # A program of its own, which daybook-bench starts, so that the other workloads need no widgets.
 add_executable(daybook-bench-window)

@@ -1,4 +1,4 @@
-daybook_precompiled(ui_test_pch HEADERS <QtWidgets> <QTest> USES Qt6::Widgets Qt6::Test)
+daybook_precompiled(ui_test_pch HEADERS <QtWidgets> <QTest> USES Qt6::Widgets Qt6::Network Qt6::Test)
 
 add_library(ui_support STATIC)
 daybook_sources(ui_support FOLDERS support PRECOMPILED ui_test_pch)

@@ -26,9 +26,14 @@ TEST(Grouping, LargeWorkIsSpreadOverTheThreads) {
     EXPECT_THAT(stepSizes(40, 20'000, {.batches = 1000, .threads = 4}), ElementsAre(10, 10, 10, 10));
 }
 
+TEST(Grouping, StaggeredStepsStartSmall) {
+    EXPECT_THAT(stepSizes(40, 20'000, {.batches = 1000, .threads = 4, .staggered = true}),
+                ElementsAre(4, 8, 12, 16));
+}
+
 TEST(Grouping, AStepIsBoundedByRowsAndByBatches) {
     EXPECT_THAT(stepSizes(3, 30'000'000, {.batches = 1000}), ElementsAre(1, 1, 1));
-    EXPECT_THAT(stepSizes(5, 400'000, {.batches = 1000}), ElementsAre(2, 2, 1));
+    EXPECT_THAT(stepSizes(5, 800'000, {.batches = 1000}), ElementsAre(2, 2, 1));
     EXPECT_THAT(stepSizes(7, 1, {.batches = 3}), ElementsAre(3, 3, 1));
 }
 
