@@ -16,7 +16,7 @@ from jinja2.sandbox import SandboxedEnvironment
 def render(environment: SandboxedEnvironment, source: str, modules: dict[str, object]) -> str | None:
     try:
         return environment.from_string(source).render(modules=modules)
-    except Exception:
+    except Exception:  # noqa: BLE001 - a template may raise anything, and only that it failed is compared
         return None
 
 
