@@ -19,6 +19,8 @@ struct TimeZone::Rules {
 
     std::string name;
     std::vector<Period> periods;
+    /// Where the clocks go on changing by a rule, whose changes QTimeZone applies but does not list.
+    std::optional<QTimeZone> ongoing;
 
     explicit Rules(const QTimeZone& zone) : name(zone.id().toStdString()) {
         const QDateTime from = QDate(1900, 1, 1).startOfDay(Qt::UTC);
@@ -26,10 +28,19 @@ struct TimeZone::Rules {
         for (const auto& change : zone.transitions(from, QDate(2200, 1, 1).startOfDay(Qt::UTC)))
             periods.push_back({Instant(std::chrono::seconds(change.atUtc.toSecsSinceEpoch())),
                                std::chrono::seconds(change.offsetFromUtc)});
+        const auto farOffset = [&](int month) {
+            return zone.offsetFromUtc(QDate(2200, month, 1).startOfDay(Qt::UTC));
+        };
+        if (farOffset(1) != farOffset(7))
+            ongoing = zone;
     }
 
-    auto periodAt(Instant time) const {
-        return std::prev(std::ranges::upper_bound(periods, time, {}, &Period::start));
+    std::chrono::seconds offsetAt(Instant time) const {
+        const auto after = std::ranges::upper_bound(periods, time, {}, &Period::start);
+        if (after != periods.end() || !ongoing)
+            return std::prev(after)->offset;
+        const auto seconds = std::chrono::floor<std::chrono::seconds>(time).time_since_epoch().count();
+        return std::chrono::seconds(ongoing->offsetFromUtc(QDateTime::fromSecsSinceEpoch(seconds, Qt::UTC)));
     }
 };
 
@@ -59,7 +70,7 @@ std::string TimeZone::name() const {
 }
 
 std::chrono::seconds TimeZone::offsetAt(Instant time) const {
-    return m_rules ? m_rules->periodAt(time)->offset : std::chrono::seconds(0);
+    return m_rules ? m_rules->offsetAt(time) : std::chrono::seconds(0);
 }
 
 WallTime TimeZone::wallTime(Instant time) const {
@@ -70,10 +81,15 @@ Instant TimeZone::instant(WallTime time) const {
     const Instant asUtc(time.time_since_epoch());
     if (!m_rules)
         return asUtc;
-    auto period = m_rules->periodAt(asUtc - std::chrono::days(1));
-    while (period + 1 != m_rules->periods.end() && asUtc - period->offset >= (period + 1)->start)
-        ++period;
-    return std::max<Instant>(asUtc - period->offset, period->start);
+    const auto before = offsetAt(asUtc - std::chrono::days(1));
+    const auto after = offsetAt(asUtc + std::chrono::days(1));
+    for (const auto offset : {before, after})
+        if (offsetAt(asUtc - offset) == offset)
+            return asUtc - offset;
+    Instant change = std::chrono::floor<std::chrono::minutes>(asUtc - after);
+    while (change < asUtc - before && offsetAt(change) != after)
+        change += std::chrono::minutes(1);
+    return change;
 }
 
 Instant TimeZone::instant(const WrittenTime& time) const {
