@@ -2,6 +2,8 @@
 
 #include "compile/outline.h"
 
+#include <algorithm>
+
 namespace daybook {
 
 Result<std::string> fromClause(const Manifest& manifest, NodeIndex node, Instant now) {

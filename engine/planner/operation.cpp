@@ -3,6 +3,7 @@
 #include "planner/parts.h"
 #include "sql/scanner.h"
 
+#include <algorithm>
 #include <set>
 
 namespace daybook {

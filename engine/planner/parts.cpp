@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "sql/scanner.h"
 
+#include <algorithm>
 #include <set>
 
 namespace daybook {

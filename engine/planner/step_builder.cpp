@@ -2,6 +2,10 @@
 
 #include "sql/scanner.h"
 
+#include <algorithm>
+#include <ranges>
+#include <utility>
+
 namespace daybook {
 namespace {
 

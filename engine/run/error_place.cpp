@@ -4,6 +4,8 @@
 
 #include <QRegularExpression>
 
+#include <algorithm>
+
 namespace daybook {
 
 Diagnostic placeError(const Origin& origin, const std::string& message) {

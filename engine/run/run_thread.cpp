@@ -4,6 +4,7 @@
 
 #include <array>
 #include <condition_variable>
+#include <utility>
 
 namespace daybook {
 

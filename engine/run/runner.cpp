@@ -3,9 +3,11 @@
 #include "run/error_place.h"
 #include "run/step_runner.h"
 
+#include <algorithm>
 #include <condition_variable>
 #include <set>
 #include <thread>
+#include <utility>
 
 namespace daybook {
 namespace {

@@ -2,6 +2,8 @@
 
 #include "base/secrets.h"
 
+#include <utility>
+
 namespace daybook {
 namespace {
 

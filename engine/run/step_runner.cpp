@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 namespace daybook {
 namespace {
@@ -27,6 +28,7 @@ Attempt landedAttempt(const Job& job, const Findings& findings, Batch batch) {
 
 std::vector<Attempt> settle(const Job& job, const StepAttempt& tried) {
     std::vector<Attempt> attempts;
+    attempts.reserve(tried.held.size());
     for (const auto& [batch, reason] : tried.held)
         attempts.push_back({.batch = batch, .outcome = Outcome::Held, .message = reason});
     for (const Batch batch : tried.batches.batches()) {

@@ -10,6 +10,7 @@
 #include <QUuid>
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <array>
 
 namespace daybook {

@@ -49,6 +49,7 @@ TEST(Errors, StayWithTheirBlock) {
                          "{% docs note -%}\n Hello {%- enddocs %}",
                          "m.sql");
     std::vector<std::string> names;
+    names.reserve(found.blocks.size());
     for (const Definition& block : found.blocks)
         names.push_back(block.name + (block.error ? fmt::format("!{}", block.error->span.line) : ""));
     EXPECT_THAT(names, ElementsAre("good", "bad!3", "open!4", "positive", "note"));

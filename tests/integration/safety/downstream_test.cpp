@@ -28,6 +28,7 @@ SHOP_SUITE(Downstream, allEngines);
 TEST_P(Downstream, ChildrenRerunTheBatchesThatOverlap) {
     const Plan plan = project.plan(twoHours());
     std::vector<std::string> batches;
+    batches.reserve(plan.jobs.size());
     for (const Job& job : plan.jobs)
         batches.push_back(batchListText(job.batches, job.timeline.value()));
     EXPECT_THAT(batches, ElementsAre("2024-10-02T12,2024-10-04T00", "2024-10-02,2024-10-04", "2024-10"));
