@@ -132,11 +132,12 @@ private slots:
         QTRY_COMPARE(shop.parts().bridge.currentModel(), "model.shop.goods");
         QTRY_VERIFY(shop.parts().editors->find("models/sales.sql")->code()->text().contains("ref('goods')"));
 
+        QTRY_VERIFY(rowsOf(child<QListView>(shop.window.get(), "models")).contains("goods"));
         answerNextDialog("Delete");
         shop.parts().nodes.popUpMenu("model.shop.goods", {});
         clickMenuItem("Delete");
         QTRY_VERIFY(!rowsOf(child<QListView>(shop.window.get(), "models")).contains("goods"));
-        QVERIFY(!std::filesystem::exists(shop.project.folder().path("models/goods.sql")));
+        QTRY_VERIFY(!std::filesystem::exists(shop.project.folder().path("models/goods.sql")));
         QTRY_COMPARE(shop.parts().problems->problems().size(), 1);
     }
 
