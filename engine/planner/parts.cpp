@@ -147,6 +147,13 @@ Result<Statements> prepareSchema(const Task& task, const Session& session) {
     if (!exists)
         return task.dialect().createSchema(relation);
     Statements drops;
+    // A dead run's last statement may still be swapping its table in. Where that cannot be rolled back, wait
+    // for its lock before touching the table.
+    if ((task.resume || !task.deadTables.empty()) && task.dialect().flavour() == sql::Flavour::MySql) {
+        const Transaction wait = task.dialect().transaction(relation);
+        drops = wait.begin;
+        drops.insert(drops.end(), wait.commit.begin(), wait.commit.end());
+    }
     for (const std::string& table : task.deadTables) {
         relation.identifier = table;
         drops.push_back(task.dialect().drop(relation, RelationKind::Table));
