@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 
+#include <QThread>
 #include <fmt/format.h>
 
 namespace daybook::test {
@@ -45,8 +46,13 @@ void Ledger::insert(const LedgerRows& rows) const {
 
 LedgerRows Ledger::read(std::string_view table) const {
     LedgerRows rows;
-    if (table == "m" && std::ranges::count(warehouse.relations(), table) == 0)
-        return rows;
+    // MariaDB lists tables without a lock, so it may miss one that a killed run's RENAME is still swapping.
+    const auto absent = [&] { return std::ranges::count(warehouse.relations(), table) == 0; };
+    if (table == "m" && absent()) {
+        QThread::msleep(warehouse.engine() == Engine::MariaDb ? 500 : 0);
+        if (absent())
+            return rows;
+    }
     for (const std::string& row : warehouse.rows(fmt::format("select id, v from {} order by id, v", table))) {
         const auto values = split(row, "|");
         rows.emplace(parseInteger(values.at(0)).value(), parseInteger(values.at(1)).value());
