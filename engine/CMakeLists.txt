@@ -4,11 +4,10 @@ daybook_precompiled(engine_pch)
 
 function(engine_library name)
     cmake_parse_arguments(ARG "" "" "USES;PRIVATE" ${ARGN})
-    add_library(${name} STATIC ${CMAKE_CURRENT_BINARY_DIR}/engine_pch.cpp)
+    add_library(${name} STATIC)
     daybook_sources(${name} FOLDERS ${name} PRECOMPILED engine_pch)
     target_include_directories(${name} PUBLIC ${CMAKE_CURRENT_SOURCE_DIR})
     target_link_libraries(${name} PUBLIC ${ARG_USES} PRIVATE ${ARG_PRIVATE})
-    set_target_properties(${name} PROPERTIES LINKER_LANGUAGE CXX)
 endfunction()
 
 engine_library(base USES Qt6::Core fmt::fmt tl::expected Threads::Threads)
