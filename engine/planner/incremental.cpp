@@ -57,7 +57,7 @@ Result<> planIncremental(const Task& task, const Session& session, Job& job) {
     const Relation& table = task.node().relation;
     TRY_ASSIGN(const Strategy strategy, strategyOf(task));
     TRY_ASSIGN(const auto kind, task.catalog().kind(*session.connection, table, session.stop));
-    if (task.fullRefresh || (kind != RelationKind::Table && kind != RelationKind::PartitionedTable))
+    if (task.fullRefresh || !isTable(kind))
         return planTable(task, session, job);
 
     CompileRequest request = task.request();

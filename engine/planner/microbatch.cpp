@@ -52,10 +52,9 @@ private:
     Result<> chooseTable() {
         const Relation& live = m_task.node().relation;
         TRY_ASSIGN(const auto kind, m_task.catalog().kind(m_connection, live, m_session.stop));
-        const bool isTable = kind == RelationKind::Table || kind == RelationKind::PartitionedTable;
         m_work.task = m_task;
         m_work.known = std::make_shared<Catalog>(m_task.manifest().dialect);
-        m_work.rebuilds = kind && (m_task.fullRefresh || !isTable);
+        m_work.rebuilds = kind && (m_task.fullRefresh || !isTable(kind));
         m_work.creates = !kind || m_work.rebuilds;
         m_work.table = m_work.rebuilds ? asideRelation(m_task) : live;
         m_job.fromScratch = m_work.creates;

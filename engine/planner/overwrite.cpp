@@ -55,8 +55,7 @@ public:
     Result<> plan() {
         TRY_ASSIGN(const auto kind,
                    m_task.catalog().kind(*m_session.connection, m_task.node().relation, m_session.stop));
-        m_builds =
-            m_task.fullRefresh || (kind != RelationKind::Table && kind != RelationKind::PartitionedTable);
+        m_builds = m_task.fullRefresh || !isTable(kind);
         TRY(checkConfig());
         if (m_builds && !m_batching)
             return planTable(m_task, m_session, m_job);

@@ -13,7 +13,7 @@ namespace {
 Result<std::optional<Dated>> datedTable(const Task& task, const Session& session, const Relation& relation) {
     const std::string& time = task.config().batching->eventTime;
     TRY_ASSIGN(const auto kind, task.catalog().kind(*session.connection, relation, session.stop));
-    if (kind != RelationKind::Table && kind != RelationKind::PartitionedTable)
+    if (!isTable(kind))
         return std::nullopt;
     TRY_ASSIGN(const auto columns, task.dialect().columns(*session.connection, relation, session.stop));
     const Column* column = findColumn(columns, time);
@@ -89,7 +89,7 @@ Part checkAndSwap(const BatchWork& work, const std::optional<Dated>& live,
                 inputs.push_back({.counted = {task.dialect().render(work.table), *time}});
             checks.addEarliestInputs(builder, inputs,
                                      task.node().isMicrobatch() ? task.batches->span() : ever.span());
-        } else if (liveKind == RelationKind::Table || liveKind == RelationKind::PartitionedTable) {
+        } else if (isTable(liveKind)) {
             builder.step.guard = {.scope = Guard::Scope::WholeTable, .allowDelete = task.allowDelete()};
             builder.add(Purpose::Check,
                         fmt::format("select (select count(*) from {}) - (select count(*) from {})",

@@ -53,8 +53,7 @@ Result<BatchRange> scheduledRange(const Task& task, Connection& connection, std:
     const Batching& batching = *task.config().batching;
     TRY_ASSIGN(const auto kind, task.catalog().kind(connection, task.node().relation, std::move(stop)));
     BatchRange range = batching.timeline.recent(task.context->now, batching.lookback);
-    if (batching.begin &&
-        (task.fullRefresh || (kind != RelationKind::Table && kind != RelationKind::PartitionedTable)))
+    if (batching.begin && (task.fullRefresh || !isTable(kind)))
         range.first = batching.timeline.batchAt(*batching.begin);
     return range;
 }
