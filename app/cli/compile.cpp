@@ -6,6 +6,7 @@
 #include "compile/compiler.h"
 #include "console.h"
 #include "json.h"
+#include "planner/context.h"
 #include "project.h"
 #include "workspace/runs_batches.h"
 
@@ -68,7 +69,7 @@ Result<std::vector<CompiledFile>> filesToCompile(const Manifest& manifest, const
         const Node& node = manifest.node(index);
         constexpr NodeKind kinds[] = {NodeKind::Model, NodeKind::Test, NodeKind::Analysis,
                                       NodeKind::Snapshot};
-        if (std::ranges::count(kinds, node.kind) == 0 || node.file.ends_with(".py"))
+        if (std::ranges::count(kinds, node.kind) == 0 || node.isPython())
             continue;
         if (request.eventTimeStart.empty() || !node.isMicrobatch() || !node.config.batching) {
             files.push_back({.node = index});
@@ -159,7 +160,7 @@ private:
         if (!request.connection || node.config.fullRefresh.value_or(request.fullRefresh))
             return false;
         TRY_ASSIGN(const auto kind, request.catalog->kind(*request.connection, node.relation, request.stop));
-        return kind == RelationKind::Table || kind == RelationKind::PartitionedTable;
+        return isTable(kind);
     }
 
     const Manifest& m_manifest;

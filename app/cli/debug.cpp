@@ -15,8 +15,7 @@ std::vector<DebugCheck> projectChecks(const Manifest& manifest) {
     DebugCheck project{
         .subject = "Project",
         .finding = fmt::format("{}, in {}", manifest.projectName, manifest.options.projectDir.string())};
-    if (const auto errors = std::ranges::count(manifest.problems, Severity::Error, &Diagnostic::severity);
-        errors > 0) {
+    if (const auto errors = manifest.errorCount(); errors > 0) {
         project.verdict = DebugCheck::Verdict::Failed;
         project.finding += ", has " + counted(errors, "error");
         project.remedy = "See them with 'daybook-cli parse'.";

@@ -21,12 +21,6 @@ std::string typedCommand(const RunInfo& info) {
     return info.origin == "cli" ? text : fmt::format("{} (from the {})", text, info.origin);
 }
 
-std::string outcomeCounts(const std::map<Outcome, std::int64_t>& counts) {
-    return joinMapped(counts, ", ", [](const auto& entry) {
-        return fmt::format("{} {}", entry.second, outcomeName(entry.first));
-    });
-}
-
 std::string runLine(const RunRecord& run) {
     return fmt::format(
         "{:>5}  {}  {}  {:>11}  {}{}\n", run.id, utcText(run.started),

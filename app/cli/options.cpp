@@ -49,7 +49,7 @@ private:
         command.add_option("--vars", load.vars, "Values for var(), such as '{region: east}'")
             ->type_name("YAML");
         command.add_option("--threads", load.threads, "How many connections to use")
-            ->check(CLI::Range(1, 256).description(""))
+            ->check(CLI::Range(1, maxThreads).description(""))
             ->type_name("N");
         addCommonFlags(command, outputs);
     }
@@ -70,6 +70,13 @@ private:
         command
             .add_option("-s,--select,-m,--models", selection.select, "What to take, in dbt's selector syntax")
             ->type_name("SELECTOR");
+        command
+            .add_option_function<std::string>(
+                "--selector",
+                [&selection](const std::string& name) { selection.select.push_back("selector:" + name); },
+                "A selector of selectors.yml")
+            ->type_name("NAME")
+            ->excludes("--select");
         command.add_option("--exclude", selection.exclude, "What to leave out")->type_name("SELECTOR");
         command
             .add_option("--resource-type,--resource-types", selection.resourceTypes,

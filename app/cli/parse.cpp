@@ -14,7 +14,7 @@ Result<Exit> parseCommand(const Options& options, std::stop_token) {
     std::map<NodeKind, std::int64_t> counts;
     for (const auto& node : manifest.nodes)
         ++counts[node->kind];
-    const std::int64_t errors = std::ranges::count(manifest.problems, Severity::Error, &Diagnostic::severity);
+    const std::int64_t errors = manifest.errorCount();
 
     reportWarnings(manifest.problems, options.quiet);
     if (options.json()) {

@@ -30,6 +30,12 @@ Colour colourOf(Outcome outcome) {
     }
 }
 
+std::string outcomeCounts(const std::map<Outcome, std::int64_t>& counts) {
+    return joinMapped(counts, ", ", [](const auto& entry) {
+        return fmt::format("{} {}", entry.second, outcomeName(entry.first));
+    });
+}
+
 void Progress::show(const RunEvent& event) {
     std::visit([this](const auto& happened) { on(happened); }, event);
     if (m_hasBar && (systemNow() - m_lastShown >= 50ms || std::holds_alternative<JobStarted>(event)))

@@ -46,5 +46,7 @@ private:
 };
 
 Colour colourOf(Outcome outcome);
+/// `5 succeeded, 1 failed`
+std::string outcomeCounts(const std::map<Outcome, std::int64_t>& counts);
 
 } // namespace daybook::cli

@@ -66,9 +66,7 @@ std::string summaryText(const RunSummary& summary, Duration took) {
         fmt::format("Run {} {} in {}", summary.id,
                     coloured(outcomeName(summary.outcome), colourOf(summary.outcome)), durationText(took));
     if (!summary.attempts.empty())
-        text += ". Batches: " + joinMapped(summary.attempts, ", ", [](const auto& entry) {
-                    return fmt::format("{} {}", entry.second, outcomeName(entry.first));
-                });
+        text += ". Batches: " + outcomeCounts(summary.attempts);
     text += ".\n";
     if (!summary.held.empty())
         text += "Held batches were left as they are. To let them delete, run again with --allow-delete.\n";

@@ -17,10 +17,14 @@ tl::unexpected<Diagnostic> fileError(const std::filesystem::path& path, std::str
                  .file = path.string()});
 }
 
+/// UTF-16 without its mark passes for UTF-8 with NULs, at which drivers would cut a statement short.
+bool isUtf8Text(std::string_view bytes) {
+    return QByteArrayView(bytes).isValidUtf8() && bytes.find('\0') == std::string_view::npos;
+}
+
 int firstInvalidLine(std::string_view text) {
     const auto lines = split(text, "\n");
-    const auto valid = [](std::string_view line) { return QByteArrayView(line).isValidUtf8(); };
-    return static_cast<int>(std::ranges::find_if_not(lines, valid) - lines.begin()) + 1;
+    return static_cast<int>(std::ranges::find_if_not(lines, isUtf8Text) - lines.begin()) + 1;
 }
 
 } // namespace
@@ -37,7 +41,7 @@ Result<std::string> readTextFile(const std::filesystem::path& path, std::int64_t
     if (size < 0)
         return fileError(path, "read", file);
     text.resize(static_cast<std::size_t>(size));
-    if (!QByteArrayView(text).isValidUtf8())
+    if (!isUtf8Text(text))
         return fail({.message = "the file is not UTF-8 text",
                      .file = path.string(),
                      .span = {.line = firstInvalidLine(text), .column = 1},

@@ -10,7 +10,7 @@ namespace daybook {
 
 inline constexpr std::int64_t maxSourceFileBytes = 32 << 20;
 
-/// A UTF-8 file's text, less any byte order mark. Line endings stay as they are.
+/// A UTF-8 file's text, less any byte order mark. A NUL is refused. Line endings stay as they are.
 Result<std::string> readTextFile(const std::filesystem::path& path,
                                  std::int64_t maxBytes = maxSourceFileBytes);
 

@@ -48,6 +48,18 @@ std::string replaceAll(std::string_view text, std::string_view from, std::string
     return join(split(text, from), to);
 }
 
+std::string withUnixLineEnds(std::string text) {
+    std::size_t kept = text.find('\r');
+    if (kept == std::string::npos)
+        return text;
+    for (std::size_t i = kept; i < text.size(); ++i) {
+        if (text[i] != '\r' || text[i + 1] != '\n')
+            text[kept++] = text[i] == '\r' ? '\n' : text[i];
+    }
+    text.resize(kept);
+    return text;
+}
+
 std::vector<std::string_view> split(std::string_view text, std::string_view separator) {
     std::vector<std::string_view> parts;
     while (!separator.empty()) {
@@ -82,6 +94,10 @@ std::string digest(std::string_view text) {
         .left(8)
         .toHex()
         .toStdString();
+}
+
+std::string md5Hex(std::string_view text) {
+    return QCryptographicHash::hash(text, QCryptographicHash::Md5).toHex().toStdString();
 }
 
 } // namespace daybook

@@ -14,6 +14,8 @@ std::string toUpper(std::string_view text);
 bool equalsIgnoringCase(std::string_view a, std::string_view b);
 std::string_view trim(std::string_view text);
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
+/// With each CRLF and each lone CR as LF.
+std::string withUnixLineEnds(std::string text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);
 
 /// The whole text as a decimal integer.
@@ -24,6 +26,8 @@ std::string counted(std::int64_t count, std::string_view noun, std::string_view 
 
 /// Sixteen hex digits that are the same on every run and machine.
 std::string digest(std::string_view text);
+
+std::string md5Hex(std::string_view text);
 
 /// The text of each item, separated.
 template <class Range, class Show>

@@ -73,7 +73,7 @@ Result<Piece> compilePiece(const Manifest& manifest, NodeIndex index, const Comp
     const Node& node = manifest.node(index);
     if (node.error)
         return fail(*node.error);
-    if (node.source && node.source->role == FileRole::PythonModel)
+    if (node.isPython())
         return Piece{{.sql = node.source->text}};
     TRY_ASSIGN(Piece piece, renderPiece(manifest, node, request));
     if (node.kind != NodeKind::Operation)

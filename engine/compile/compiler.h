@@ -23,7 +23,7 @@ struct CompileRequest {
     std::map<std::string, std::string> vars; ///< Beat those of the command line.
     Instant now;
     std::string invocationId;
-    std::vector<NodeIndex> selected; ///< For selected_resources.
+    std::span<const NodeIndex> selected; ///< For selected_resources. The list must outlive the request.
     std::vector<NodeResult> results;
 
     /// Null where the warehouse must not be asked: a template that asks gives `needsWarehouse`.

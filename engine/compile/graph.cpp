@@ -8,6 +8,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <utility>
 
 namespace daybook {
 namespace {
@@ -22,6 +23,9 @@ struct RelationHash {
     }
 };
 
+/// Each looks at every node, and one broken file of sources can leave thousands of inputs unknown.
+constexpr int maxSuggestions = 100;
+
 class Linker {
 public:
     explicit Linker(Manifest& manifest) : m_manifest(manifest) {
@@ -35,6 +39,7 @@ public:
         m_names = std::make_shared<NodeNames>(std::move(plain), manifest.projectName);
         m_parents.resize(m_nodes.size());
         m_states.resize(m_nodes.size());
+        m_lastChild.resize(m_nodes.size());
     }
 
     void link() {
@@ -78,7 +83,7 @@ private:
         for (const Reference& reference : node->references) {
             if (const auto parent = m_names->byReference(reference, node->package)) {
                 const bool isOwnHook = *parent == i && reference.span.line == 0;
-                if (!isOwnHook && std::ranges::find(m_parents[i], *parent) == m_parents[i].end())
+                if (!isOwnHook && std::exchange(m_lastChild[*parent], i) != i)
                     m_parents[i].push_back(*parent);
                 continue;
             }
@@ -87,7 +92,7 @@ private:
                 return false;
             if (m_nodes[i]->error && !isTest)
                 continue;
-            Diagnostic error = m_names->whyNotFound(reference);
+            Diagnostic error = m_names->whyNotFound(reference, ++m_unknownInputs <= maxSuggestions);
             error.file = node->file;
             error.span = reference.span;
             if (isTest) {
@@ -205,6 +210,8 @@ private:
     std::vector<std::shared_ptr<const Node>> m_nodes;
     std::shared_ptr<NodeNames> m_names;
     std::vector<std::vector<std::size_t>> m_parents;
+    std::vector<std::optional<std::size_t>> m_lastChild; ///< The latest node to take each as a parent.
+    int m_unknownInputs = 0;
     std::vector<State> m_states;
     std::vector<Step> m_path;
     std::vector<std::size_t> m_order;

@@ -97,6 +97,10 @@ std::optional<NodeIndex> Manifest::find(std::string_view id) const {
     return place ? names->indexes[*place] : std::nullopt;
 }
 
+std::int64_t Manifest::errorCount() const {
+    return std::ranges::count(problems, Severity::Error, &Diagnostic::severity);
+}
+
 Result<std::shared_ptr<const Manifest>> loadManifest(const LoadOptions& options,
                                                      const std::shared_ptr<const Manifest>& previous) {
     auto manifest = std::make_shared<Manifest>(Manifest{options});

@@ -9,6 +9,8 @@ namespace daybook {
 /// A node's place in its manifest.
 using NodeIndex = std::size_t;
 
+inline constexpr int maxThreads = 1024;
+
 struct LoadOptions {
     std::filesystem::path projectDir;
     std::filesystem::path profilesDir; ///< Empty to search.
@@ -61,6 +63,7 @@ struct Manifest {
 
     const Node& node(NodeIndex index) const { return *nodes[index]; }
     std::optional<NodeIndex> find(std::string_view id) const;
+    std::int64_t errorCount() const;
 };
 
 /// The profile's chosen output, as a dialect takes it.

@@ -65,6 +65,7 @@ struct Node {
     std::shared_ptr<const SourceFile> source; ///< Null for an operation.
     jinja::Template code;
 
+    bool isPython() const { return source && source->role == FileRole::PythonModel; }
     bool isEphemeral() const { return config.materialized == "ephemeral"; }
     bool isMicrobatch() const {
         return config.materialized == "incremental" && config.strategy == "microbatch";

@@ -90,7 +90,7 @@ std::string NodeNames::likeliestName(const Reference& reference) const {
     return {};
 }
 
-Diagnostic NodeNames::whyNotFound(const Reference& reference) const {
+Diagnostic NodeNames::whyNotFound(const Reference& reference, bool suggests) const {
     if (isDisabled(reference))
         return {.message = callText(reference) + " is disabled",
                 .hint = "Enable it, or disable what reads it too."};
@@ -100,7 +100,7 @@ Diagnostic NodeNames::whyNotFound(const Reference& reference) const {
                          reference.isSource
                              ? "Declare it under `sources:` in a YAML file, and mend any errors in that file."
                              : "Check the spelling: a model has the name of its file."};
-    if (const std::string other = likeliestName(reference); !other.empty())
+    if (const std::string other = suggests ? likeliestName(reference) : ""; !other.empty())
         error.hint = fmt::format("Did you mean '{}'?", other);
     return error;
 }

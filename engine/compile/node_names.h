@@ -19,8 +19,8 @@ public:
     /// An enabled node: the project's own first, then the calling package's, then any.
     std::optional<std::size_t> byReference(const Reference& reference, std::string_view package) const;
     bool isDisabled(const Reference& reference) const;
-    /// With no place.
-    Diagnostic whyNotFound(const Reference& reference) const;
+    /// With no place. If it `suggests`, the hint is a name that may have been meant.
+    Diagnostic whyNotFound(const Reference& reference, bool suggests = true) const;
 
     /// Each node's index in the manifest, if it is there.
     std::vector<std::optional<NodeIndex>> indexes;

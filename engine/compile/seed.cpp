@@ -54,7 +54,6 @@ public:
         TRY(eachRow([&](Cells cells) {
             for (std::size_t i = 0; i < cells.size(); ++i)
                 m_guesses[i].see(cells[i]);
-            m_hasEmptyKeys = m_hasEmptyKeys || (!cells.empty() && isBlankCell(cells.front()));
         }));
         if (m_seed.columns.empty())
             return fail({.message = "the seed is empty",
@@ -73,13 +72,10 @@ private:
     template <class Take>
     Result<> eachRow(Take take) {
         bool hasHeader = false;
-        int emptyRows = 0;
         auto done = readCsv(m_text, m_delimiter, m_node.file, [&](Cells given, int line) -> Result<> {
             const Cells cells = withoutBlankEnd(given);
-            if (cells.empty()) {
-                emptyRows += hasHeader && given.size() > 1 ? 1 : 0;
+            if (cells.empty())
                 return {};
-            }
             if (!std::exchange(hasHeader, true))
                 return m_seed.columns.empty() ? readHeader(cells, line) : Result<>();
             if (cells.size() > m_seed.columns.size())
@@ -90,10 +86,6 @@ private:
                     fmt::format(
                         "Remove any title above the columns' names, and put double quotes round a cell that holds '{}'.",
                         m_delimiter));
-            for (; emptyRows > 0; --emptyRows) {
-                if (m_hasEmptyKeys)
-                    take(Cells());
-            }
             take(cells);
             return {};
         });
@@ -170,9 +162,6 @@ private:
     std::string m_text;
     char m_delimiter = ',';
     bool m_quotesColumns = true;
-    /// A row of nothing but separators is a spreadsheet's blank row, unless it stands among rows that leave
-    /// the first column empty too. There it is a row of nulls, as in dbt.
-    bool m_hasEmptyKeys = false;
     std::vector<SeedTypeGuess> m_guesses;
     std::vector<SeedType> m_types;
     std::vector<bool> m_casts;
@@ -187,15 +176,8 @@ Result<Seed> readSeed(const Manifest& manifest, NodeIndex index) {
         return fail(*node.error);
     TRY_ASSIGN(std::string text, ProjectFolder{manifest.options.projectDir, manifest.options.buffers}.read(
                                      node.file, maxSeedBytes));
-    if (const std::size_t nul = text.find('\0'); nul != std::string::npos)
-        return fail({"the seed holds a NUL byte, which SQL cannot carry",
-                     node.file,
-                     {static_cast<int>(std::count(text.data(), text.data() + nul, '\n')) + 1, 1},
-                     "Remove it, and save the file as UTF-8."});
     // A line break inside a cell is the same whichever system saved the file.
-    if (text.find('\r') != std::string::npos)
-        text = replaceAll(replaceAll(text, "\r\n", "\n"), "\r", "\n");
-    return SeedReader(*manifest.setup, node, std::move(text)).read();
+    return SeedReader(*manifest.setup, node, withUnixLineEnds(std::move(text))).read();
 }
 
 } // namespace daybook

@@ -13,19 +13,21 @@ namespace {
 
 /// dbt's selection by name: a node's own, or a leading part of its fqn, with or without the package.
 NodeTest fqnTest(const std::string& value) {
-    const std::size_t wild = value.find_first_of("*?[");
-    return [value, wild, pattern = Wildcard(value)](const Node& node) {
+    return [value, wild = Wildcard::isIn(value), pattern = Wildcard(value)](const Node& node) {
         if (node.kind == NodeKind::Source)
             return false;
         if (node.name == value || (!node.version.empty() && (value == node.name + "_v" + node.version ||
                                                              value == node.name + ".v" + node.version)))
             return true;
+        if (!wild && !value.starts_with(node.fqn[0]) && !value.starts_with(node.fqn[1]) &&
+            !node.fqn[1].starts_with(value))
+            return false;
         const std::string whole = join(node.fqn, ".");
         for (const std::string_view name :
              {std::string_view(whole), std::string_view(whole).substr(node.package.size() + 1)}) {
             const bool leads =
                 name.starts_with(value) && (name.size() == value.size() || name[value.size()] == '.');
-            if (leads || (wild != std::string::npos && pattern.matches(replaceAll(name, "/", "_"))))
+            if (leads || (wild && pattern.matches(replaceAll(name, "/", "_"))))
                 return true;
         }
         return false;
@@ -126,7 +128,8 @@ NodeTest fieldTest(const std::string& value, std::string (*field)(const Node&)) 
 std::string_view impliedMethod(std::string_view value) {
     if (value.find('/') != std::string_view::npos)
         return "path";
-    return value.ends_with(".sql") || value.ends_with(".py") || value.ends_with(".csv") ? "file" : "fqn";
+    const std::string name = toLower(value);
+    return name.ends_with(".sql") || name.ends_with(".py") || name.ends_with(".csv") ? "file" : "fqn";
 }
 
 } // namespace

@@ -57,6 +57,24 @@ Yaml combined(std::string_view key, const Yaml& earlier, const Yaml& later) {
 
 } // namespace
 
+const ConfigLevel& ConfigLevel::operator[](std::string_view folder) const {
+    static const ConfigLevel empty;
+    const auto found = folders.find(folder);
+    return found == folders.end() ? empty : found->second;
+}
+
+ConfigLevel configLevelOf(const Yaml& map) {
+    ConfigLevel level;
+    for (const YamlEntry& entry : map.entries()) {
+        // Without `+`, a map is a folder, and so is a name with nothing under it.
+        if (entry.key.starts_with('+') || !(entry.value.isMap() || entry.value.isNull()))
+            level.configs.push_back(entry);
+        else if (entry.value.isMap())
+            level.folders.emplace(entry.key, configLevelOf(entry.value));
+    }
+    return level;
+}
+
 void Settings::apply(Setting setting) {
     setting.key = settingKey(setting.key);
     if (setting.key == "meta") {
@@ -87,13 +105,11 @@ void Settings::applyAll(const Yaml& map, ConfigLayer layer, const std::string& f
         apply({entry.key, entry.value, layer, file, entry.keyPlace});
 }
 
-void Settings::applyPath(const Yaml& section, std::span<const std::string> fqn, const std::string& file) {
-    for (const YamlEntry& entry : section.entries()) {
-        // Without `+`, a map is a folder, and so is a name with nothing under it.
-        if (entry.key.starts_with('+') || !(entry.value.isMap() || entry.value.isNull()))
-            apply({entry.key, entry.value, ConfigLayer::ProjectFile, file, entry.keyPlace});
-    }
-    if (!fqn.empty() && section.isMap())
+void Settings::applyPath(const ConfigLevel& section, std::span<const std::string> fqn,
+                         const std::string& file) {
+    for (const YamlEntry& entry : section.configs)
+        apply({entry.key, entry.value, ConfigLayer::ProjectFile, file, entry.keyPlace});
+    if (!fqn.empty())
         applyPath(section[fqn.front()], fqn.subspan(1), file);
 }
 

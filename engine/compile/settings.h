@@ -2,6 +2,8 @@
 
 #include "project/yaml.h"
 
+#include <map>
+
 namespace daybook {
 
 /// Where a config is written, weakest first. A package's node is the exception: the project's own
@@ -23,6 +25,17 @@ struct Setting {
     bool isComputed() const { return value.style == YamlStyle::Computed; }
 };
 
+/// A map of dbt_project.yml, such as `models:`, as the configs that it sets and the folders below it.
+struct ConfigLevel {
+    std::vector<YamlEntry> configs;
+    std::map<std::string, ConfigLevel, std::less<>> folders;
+
+    /// Empty where there is no such folder.
+    const ConfigLevel& operator[](std::string_view folder) const;
+};
+
+ConfigLevel configLevelOf(const Yaml& map);
+
 /// A node's configs, known to dbt or not. Those of a `config()` call have only the call's line and column,
 /// and count as computed, until `locatedSettings` in outline.h finds them.
 class Settings {
@@ -32,7 +45,7 @@ public:
     /// Each key of a `config:` map.
     void applyAll(const Yaml& map, ConfigLayer layer, const std::string& file);
     /// Each level of a section of dbt_project.yml, such as `models:`, on the way to the node.
-    void applyPath(const Yaml& section, std::span<const std::string> fqn, const std::string& file);
+    void applyPath(const ConfigLevel& section, std::span<const std::string> fqn, const std::string& file);
 
     const Setting* find(std::string_view key) const;
     /// Null if it is not set.

@@ -43,8 +43,8 @@ Result<Yaml> visibleTarget(const Setup& setup, const LoadOptions& options) {
     const auto threads = options.threads    ? *options.threads
                          : written.isNull() ? 1
                                             : parseInteger(written.text);
-    if (!threads || *threads < 1 || *threads > 1024)
-        return fail({.message = "threads must be a whole number from 1 to 1024",
+    if (!threads || *threads < 1 || *threads > maxThreads)
+        return fail({.message = fmt::format("threads must be a whole number from 1 to {}", maxThreads),
                      .file = options.threads ? "" : profile.file,
                      .span = options.threads ? Span() : written.place.span()});
     const Yaml database = Yaml::ofText(setup.home.database);
@@ -137,6 +137,8 @@ Result<std::shared_ptr<const Setup>> readSetup(const LoadOptions& options, const
     TRY_ASSIGN(setup.invocation.target, visibleTarget(setup, options));
 
     TRY_ASSIGN(setup.packages, readPackages(reader, projectFile, setup.invocation));
+    for (const Package& package : setup.packages)
+        setup.configs.folders.emplace(package.name, configLevelOf(package.settings));
     setup.invocation.projectName = setup.root().name;
     setup.home.quoting = quotingUnder(setup.root().settings["quoting"], setup.home.quoting);
     if (folder.has("selectors.yml")) {

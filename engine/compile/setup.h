@@ -1,6 +1,7 @@
 #pragma once
 
 #include "compile/manifest.h"
+#include "compile/settings.h"
 #include "sql/flavour.h"
 
 namespace daybook {
@@ -10,6 +11,7 @@ struct Setup {
     Invocation invocation;
     Profile profile;
     std::vector<Package> packages;
+    ConfigLevel configs; ///< Each package's dbt_project.yml, under the package's name.
     std::shared_ptr<const Dialect> dialect;
     sql::Flavour flavour = sql::Flavour::Postgres;
     /// The target's database and schema, with the project's quoting.

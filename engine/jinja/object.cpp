@@ -15,6 +15,7 @@ public:
 
     std::string_view typeName() const override { return "function"; }
     bool isCallable() const override { return true; }
+    std::vector<const Value*> held() const override { return {&m_owner}; }
     Result<Value> call(Render& render, const Arguments& arguments) override {
         return m_body(render, arguments);
     }
@@ -101,6 +102,10 @@ Value Object::method(NativeFunction body) {
 
 Value function(NativeFunction body) {
     return std::make_shared<Function>(std::move(body), Value());
+}
+
+Value constantFunction(Result<Value> result) {
+    return function([result = std::move(result)](Render&, const Arguments&) { return result; });
 }
 
 Value record(std::string typeName, Dict attributes) {

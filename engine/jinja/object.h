@@ -74,6 +74,9 @@ public:
     /// `this op other`, or if `reversed`, `other op this`. Missing where it has no meaning.
     virtual Result<Value> arithmetic(Operator op, const Value& other, bool reversed) const;
 
+    /// The values in it that a template chose, and that may therefore hold it in turn.
+    virtual std::vector<const Value*> held() const { return {}; }
+
 protected:
     /// A function that keeps this object alive, so that `body` may capture `this`.
     Value method(std::function<Result<Value>(Render&, const Arguments&)> body);
@@ -82,6 +85,8 @@ protected:
 using NativeFunction = std::function<Result<Value>(Render&, const Arguments&)>;
 
 Value function(NativeFunction body);
+/// A function that gives this value, or this error, whatever its arguments.
+Value constantFunction(Result<Value> result);
 
 /// An object that has only these attributes, such as a module. Templates cannot change it.
 Value record(std::string typeName, Dict attributes);

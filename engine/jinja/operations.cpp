@@ -32,10 +32,6 @@ Result<Value> attributeOf(const Value& value, std::string_view name) {
     return caught([&] { return getAttribute(value, name); });
 }
 
-Result<Value> itemOf(const Value& value, const Value& key) {
-    return caught([&] { return getItem(value, key); });
-}
-
 Result<List> itemsOf(const Value& value) {
     return caught([&] { return toList(value); });
 }

@@ -5,9 +5,8 @@
 /// For hosts: what templates do to values of any type.
 namespace daybook::jinja {
 
-/// `value.name` and `value[key]`. Undefined where there is none.
+/// `value.name`. Undefined where there is none.
 Result<Value> attributeOf(const Value& value, std::string_view name);
-Result<Value> itemOf(const Value& value, const Value& key);
 
 /// What a loop over the value gives.
 Result<List> itemsOf(const Value& value);

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "base/clock.h"
+#include "jinja/cycles.h"
 #include "jinja/object.h"
 #include "jinja/template.h"
 
@@ -18,6 +19,11 @@ public:
     virtual Value lookup(std::string_view name) = 0;
     /// Called whenever a template reads the clock.
     virtual Instant now() { return systemNow(); }
+
+    CycleCollector& cycles() { return m_cycles; }
+
+private:
+    CycleCollector m_cycles;
 };
 
 /// Some fixed names, in front of another context if there is one.

@@ -92,8 +92,7 @@ private:
         if (!parsed) {
             m_result.errors.push_back(parsed.error());
             definition.error = parsed.error();
-            definition.macro =
-                function([error = parsed.error()](Render&, const Arguments&) { return fail(error); });
+            definition.macro = constantFunction(fail(parsed.error()));
         } else if (block.kind == Definition::Kind::Docs || block.kind == Definition::Kind::Snapshot) {
             definition.body = *parsed;
         } else {

@@ -38,6 +38,5 @@ bool isKeyword(std::string_view name);
 
 /// For completion.
 std::vector<std::string_view> filterNames();
-std::vector<std::string_view> testNames();
 
 } // namespace daybook::jinja

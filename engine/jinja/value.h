@@ -129,6 +129,8 @@ public:
     bool isSameAs(const Value& other) const;
 
 private:
+    friend class CycleCollector;
+
     Type m_type = Type::Undefined;
     Flavour m_flavour = Flavour::Plain;
     union {

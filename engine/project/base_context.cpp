@@ -1,12 +1,12 @@
 #include "project/base_context.h"
 
 #include "base/secrets.h"
+#include "base/text.h"
 #include "jinja/json.h"
 #include "jinja/modules.h"
 #include "jinja/operations.h"
 #include "project/yaml_text.h"
 
-#include <QCryptographicHash>
 #include <QProcessEnvironment>
 #include <fmt/format.h>
 
@@ -241,10 +241,6 @@ void registerSecretVariables() {
         if (name.startsWith(QLatin1String(secretPrefix)))
             registerSecret(environment.value(name).toStdString());
     }
-}
-
-std::string md5Hex(std::string_view text) {
-    return QCryptographicHash::hash(text, QCryptographicHash::Md5).toHex().toStdString();
 }
 
 } // namespace daybook

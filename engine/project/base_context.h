@@ -50,6 +50,4 @@ private:
 /// Keeps the value of each DBT_ENV_SECRET_ variable out of all that is shown or stored.
 void registerSecretVariables();
 
-std::string md5Hex(std::string_view text);
-
 } // namespace daybook

@@ -24,9 +24,14 @@ Result<std::string> ProjectFolder::read(const std::string& path, std::int64_t ma
     return text;
 }
 
-Result<Yaml> SetupReader::readMap(const std::string& path) {
-    TRY_ASSIGN(const std::string text, m_folder.read(path));
+Result<std::string> SetupReader::readText(const std::string& path) {
+    TRY_ASSIGN(std::string text, m_folder.read(path));
     m_fingerprint += path + digest(text);
+    return text;
+}
+
+Result<Yaml> SetupReader::readMap(const std::string& path) {
+    TRY_ASSIGN(const std::string text, readText(path));
     TRY_ASSIGN(Yaml root, parseYaml(text, path, &warnings));
     if (!root.isMap() && !root.isNull())
         return fail(

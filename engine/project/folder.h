@@ -29,6 +29,7 @@ public:
     explicit SetupReader(ProjectFolder folder) : m_folder(std::move(folder)) {}
 
     const ProjectFolder& folder() const { return m_folder; }
+    Result<std::string> readText(const std::string& path);
     /// A map, or null for an empty file.
     Result<Yaml> readMap(const std::string& path);
 

@@ -83,24 +83,25 @@ std::vector<std::string> pathsUnder(const ProjectFolder& folder, const std::stri
     return paths;
 }
 
-/// `usual` is the role of the folder's own kind of file.
+/// `usual` is the role of the folder's own kind of file. As in dbt, an extension may be in capitals.
 std::optional<FileRole> roleOf(std::string_view inner, FileRole usual) {
+    const std::string extension = toLower(inner.substr(std::min(inner.rfind('.'), inner.size())));
     if (usual == FileRole::Docs)
-        return inner.ends_with(".md") ? std::optional(usual) : std::nullopt;
-    if (inner.ends_with(".yml") || inner.ends_with(".yaml"))
+        return extension == ".md" ? std::optional(usual) : std::nullopt;
+    if (extension == ".yml" || extension == ".yaml")
         return FileRole::Properties;
     if (usual == FileRole::Seed)
-        return inner.ends_with(".csv") ? std::optional(usual) : std::nullopt;
-    if (usual == FileRole::Model && inner.ends_with(".py"))
+        return extension == ".csv" ? std::optional(usual) : std::nullopt;
+    if (usual == FileRole::Model && extension == ".py")
         return FileRole::PythonModel;
-    if (!inner.ends_with(".sql") || (usual == FileRole::Test && inner.starts_with("fixtures/")))
+    if (extension != ".sql" || (usual == FileRole::Test && inner.starts_with("fixtures/")))
         return std::nullopt;
     return usual == FileRole::Test && inner.starts_with("generic/") ? FileRole::Macros : usual;
 }
 
 void listPackage(const ProjectFolder& folder, const Package& package, std::size_t index,
                  std::vector<FileLocation>& locations) {
-    const IgnoreRules rules(folder.read(package.folder + ".dbtignore").value_or(""));
+    const IgnoreRules rules(package.ignored);
     const PackagePaths& paths = package.paths;
     const std::pair<const std::vector<std::string>&, FileRole> searches[] = {
         {paths.macros, FileRole::Macros},      {paths.seeds, FileRole::Seed},

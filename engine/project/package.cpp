@@ -87,6 +87,9 @@ private:
                          .hint = "Add `name: my_project`."});
         package.name = package.settings["name"].text;
         package.paths = pathsIn(package.settings);
+        if (const std::string file = folder + ".dbtignore"; m_reader.folder().has(file)) {
+            TRY_ASSIGN(package.ignored, m_reader.readText(file));
+        }
         if (!hasPackage(package.name))
             m_packages.push_back(std::move(package));
         return {};

@@ -23,6 +23,7 @@ struct Package {
     std::string file;   ///< Its dbt_project.yml, relative to the project.
     Yaml settings;      ///< That file, rendered except for vars and hooks.
     PackagePaths paths;
+    std::string ignored; ///< The text of its .dbtignore.
 };
 
 /// The project's dbt_project.yml, not yet rendered.

@@ -47,7 +47,7 @@ std::shared_ptr<const SourceFile> unreadableFile(const ProjectFolder& folder, co
         file.blocks = jinja::parseDefinitions(file.text, file.path).blocks;
     for (jinja::Definition& block : file.blocks) {
         block.error = error;
-        block.macro = failingMacro(error);
+        block.macro = jinja::constantFunction(fail(error));
     }
     file.error = error;
     return std::make_shared<const SourceFile>(std::move(file));

@@ -128,7 +128,7 @@ Result<Yaml> renderYaml(const Yaml& value, const std::string& file, jinja::Conte
         rendered.list = Yaml::ofList(std::move(items)).list;
         return rendered;
     }
-    std::vector<YamlEntry> entries = *value.map;
+    std::vector<YamlEntry> entries(value.entries().begin(), value.entries().end());
     for (YamlEntry& entry : entries) {
         if (waits && waits(entry.key))
             continue;
@@ -138,11 +138,8 @@ Result<Yaml> renderYaml(const Yaml& value, const std::string& file, jinja::Conte
     return rendered;
 }
 
-jinja::Value failingMacro(Diagnostic error) {
-    return jinja::function(
-        [error = std::move(error)](jinja::Render&, const jinja::Arguments&) -> Result<jinja::Value> {
-            return fail(error);
-        });
+jinja::Value noneIfEmpty(const std::string& text) {
+    return text.empty() ? jinja::Value::none() : jinja::Value(text);
 }
 
 std::vector<std::string> textsOf(const Yaml& value) {

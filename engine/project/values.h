@@ -21,8 +21,7 @@ Result<jinja::Template> templateOf(const Yaml& scalar, const std::string& file);
 Result<Yaml> renderYaml(const Yaml& value, const std::string& file, jinja::Context& context,
                         bool (*waits)(std::string_view key) = nullptr);
 
-/// A function that gives this error whenever it is called.
-jinja::Value failingMacro(Diagnostic error);
+jinja::Value noneIfEmpty(const std::string& text);
 
 /// The texts of a list, or a lone scalar as a list of one.
 std::vector<std::string> textsOf(const Yaml& value);

@@ -8,6 +8,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <unordered_map>
 
 namespace daybook {
 namespace {
@@ -59,6 +60,12 @@ bool isWrittenAsFloat(std::string_view text) {
 
 } // namespace
 
+struct YamlMap {
+    std::vector<YamlEntry> entries;
+    /// Empty while a scan is faster.
+    std::unordered_map<std::string_view, const YamlEntry*> byKey;
+};
+
 YamlKind plainScalarKind(std::string_view text) {
     if (text.find_first_of("+-.0123456789") != 0)
         return text.size() <= 5 && yamlBoolean(text) ? YamlKind::Bool : YamlKind::Text;
@@ -74,7 +81,13 @@ Yaml Yaml::ofList(std::vector<Yaml> items) {
 }
 
 Yaml Yaml::ofMap(std::vector<YamlEntry> entries) {
-    return {.kind = YamlKind::Map, .map = std::make_shared<const std::vector<YamlEntry>>(std::move(entries))};
+    constexpr std::size_t maxScannedEntries = 32;
+    auto map = std::make_shared<YamlMap>(YamlMap{std::move(entries)});
+    if (map->entries.size() > maxScannedEntries) {
+        for (const YamlEntry& entry : map->entries)
+            map->byKey.emplace(entry.key, &entry);
+    }
+    return {.kind = YamlKind::Map, .map = std::move(map)};
 }
 
 std::span<const Yaml> Yaml::items() const {
@@ -82,10 +95,14 @@ std::span<const Yaml> Yaml::items() const {
 }
 
 std::span<const YamlEntry> Yaml::entries() const {
-    return map ? std::span(*map) : std::span<const YamlEntry>();
+    return map ? std::span(map->entries) : std::span<const YamlEntry>();
 }
 
 const YamlEntry* Yaml::find(std::string_view key) const {
+    if (map && !map->byKey.empty()) {
+        const auto found = map->byKey.find(key);
+        return found == map->byKey.end() ? nullptr : found->second;
+    }
     for (const YamlEntry& entry : entries()) {
         if (entry.key == key)
             return &entry;

@@ -37,6 +37,7 @@ enum class YamlStyle : std::uint8_t {
 };
 
 struct YamlEntry;
+struct YamlMap;
 
 /// A YAML 1.1 value, typed as dbt's reader types it, with merge keys applied. Copies share their children,
 /// which never change, so it also carries configs and vars between threads.
@@ -46,7 +47,7 @@ struct Yaml {
     YamlPlace place;
     std::string text; ///< A scalar's, less quotes and escapes. Empty for null.
     std::shared_ptr<const std::vector<Yaml>> list;
-    std::shared_ptr<const std::vector<YamlEntry>> map;
+    std::shared_ptr<const YamlMap> map;
 
     static Yaml ofText(std::string text) { return {.kind = YamlKind::Text, .text = std::move(text)}; }
     static Yaml ofBool(bool value) { return {.kind = YamlKind::Bool, .text = value ? "true" : "false"}; }
@@ -62,6 +63,7 @@ struct Yaml {
     std::span<const Yaml> items() const;
     /// Empty unless it is a map.
     std::span<const YamlEntry> entries() const;
+    /// The first that has the key.
     const YamlEntry* find(std::string_view key) const;
     /// Null where there is no such key.
     const Yaml& operator[](std::string_view key) const;

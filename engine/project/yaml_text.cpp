@@ -20,7 +20,7 @@ void emitYaml(YAML::Emitter& out, const Yaml& value, bool sortKeys) {
             emitYaml(out, item, sortKeys);
         out << YAML::EndSeq;
     } else if (value.isMap()) {
-        std::vector<YamlEntry> entries = *value.map;
+        std::vector<YamlEntry> entries(value.entries().begin(), value.entries().end());
         if (sortKeys)
             std::ranges::sort(entries, {}, &YamlEntry::key);
         out << (entries.empty() ? YAML::Flow : YAML::Block) << YAML::BeginMap;

@@ -74,9 +74,7 @@ public:
                 return fmt::format("cast({} as {})", given[0].str(), dataType());
             });
         const Value answer = answerTo(name);
-        return answer.isMissing()
-                   ? answer
-                   : jinja::function([answer](Render&, const Arguments&) { return Result<Value>(answer); });
+        return answer.isMissing() ? answer : jinja::constantFunction(answer);
     }
 
 private:

@@ -92,13 +92,12 @@ Value NodeContext::macro(std::string_view packageName, std::string_view name) {
     const Macro* entry = scope.macros.find(packageName, name);
     if (!entry)
         return packageName == builtInPackage ? builtIn(name) : Value();
-    if (packageName != builtInPackage &&
-        std::ranges::find(found.macroFiles, entry->file) == found.macroFiles.end())
-        found.macroFiles.push_back(entry->file);
+    if (packageName != builtInPackage)
+        found.macroFiles.insert(entry->file);
     if (const auto error = scope.runaways
                                ? scope.runaways->errorOf(entry->file->path, entry->definition->name)
                                : std::nullopt)
-        return failingMacro(*error);
+        return jinja::constantFunction(fail(*error));
     return entry->definition->macro;
 }
 

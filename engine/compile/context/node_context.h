@@ -6,6 +6,8 @@
 #include "compile/macro_table.h"
 #include "compile/setup.h"
 
+#include <set>
+
 namespace daybook {
 
 /// What every node of a project is rendered with.
@@ -25,7 +27,7 @@ struct RenderFindings {
     /// While parsing.
     std::vector<Setting> configs;
     std::vector<Call> calls;
-    std::vector<const SourceFile*> macroFiles;
+    std::set<const SourceFile*> macroFiles;
     std::string missingVar; ///< The first that was taken as none.
 
     /// While compiling.

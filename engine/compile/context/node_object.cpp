@@ -22,10 +22,6 @@ Value dictOrEmpty(const Yaml& map) {
     return map.isMap() ? toValue(map) : Dict();
 }
 
-Value noneIfEmpty(const std::string& text) {
-    return text.empty() ? Value::none() : Value(text);
-}
-
 Value hooksValue(const std::vector<Hook>& hooks) {
     List items;
     for (const Hook& hook : hooks)
@@ -275,7 +271,7 @@ private:
             {"depends_on", [](Self o) { return dependsOnValue(o.m_node, o.m_manifest); }},
             {"version", [](Self o) { return versionValue(o.m_node.version); }},
             {"latest_version", [](Self o) { return versionValue(o.m_node.latestVersion); }},
-            {"language", [](Self o) -> Value { return o.m_node.file.ends_with(".py") ? "python" : "sql"; }},
+            {"language", [](Self o) -> Value { return o.m_node.isPython() ? "python" : "sql"; }},
             {"raw_code",
              [](Self o) -> Value {
                  return o.m_node.source && o.m_node.source->role != FileRole::Properties

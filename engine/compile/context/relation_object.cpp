@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "jinja/render.h"
+#include "project/values.h"
 
 #include <algorithm>
 
@@ -10,10 +11,6 @@ namespace {
 
 using jinja::Arguments;
 using jinja::Value;
-
-Value textOrNone(const std::string& text) {
-    return text.empty() ? Value::none() : Value(text);
-}
 
 Value policyValue(const Quoting& policy) {
     return jinja::Dict{
@@ -109,20 +106,20 @@ Value RelationObject::part(std::string_view name) const {
     RelationUse unheard;
     RelationUse& use = m_facts.use ? *m_facts.use : unheard;
     if (name == "database" || name == "project")
-        return textOrNone(relation.database);
+        return noneIfEmpty(relation.database);
     if (name == "schema" || name == "dataset") {
         use.schemaRead = true;
-        return textOrNone(relation.schema);
+        return noneIfEmpty(relation.schema);
     }
     if (name == "identifier" || name == "name" || name == "table") {
         use.nameRead = true;
-        return textOrNone(relation.identifier);
+        return noneIfEmpty(relation.identifier);
     }
     if (name == "path")
         return jinja::Dict{
             {"database", part("database")}, {"schema", part("schema")}, {"identifier", part("name")}};
     if (name == "type")
-        return textOrNone(m_facts.type);
+        return noneIfEmpty(m_facts.type);
     if (name == "is_table" || name == "is_view" || name == "is_cte" || name == "is_materialized_view")
         return name.substr(3) == m_facts.type;
     if (name == "quote_policy")

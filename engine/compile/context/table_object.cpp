@@ -15,6 +15,7 @@ namespace daybook {
 namespace {
 
 using jinja::Arguments;
+using jinja::constantFunction;
 using jinja::Dict;
 using jinja::List;
 using jinja::Render;
@@ -46,11 +47,6 @@ Value cellValue(const std::optional<std::string>& cell, const ResultColumn& colu
     if (!time)
         return *cell;
     return kind == ValueKind::Date ? jinja::dateValue(time->wall) : jinja::datetimeValue(*time);
-}
-
-Value constantFunction(Value value) {
-    return jinja::function(
-        [value = std::move(value)](Render&, const Arguments&) { return Result<Value>(value); });
 }
 
 /// Values that are found by position or by name: a row, a column, or a table's rows or columns.

@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "compile/context/column_object.h"
+#include "compile/context/dispatch.h"
 #include "compile/context/functions.h"
 #include "compile/context/node_context.h"
 #include "compile/context/placement.h"
@@ -104,40 +105,6 @@ Result<Value> executeCall(Render& render, const Arguments& arguments) {
     TRY_ASSIGN(const QueryResult result, context.execute ? sendValue(context, given[0]) : QueryResult());
     const Value stored = statementResultValue(result);
     return Value::tuple({stored.get("response"), stored.get("table")});
-}
-
-std::vector<std::string> dispatchOrder(const NodeContext& context, const std::string& space) {
-    const Package& root = context.scope.setup.root();
-    for (const Yaml& rule : root.settings["dispatch"].items()) {
-        if (rule["macro_namespace"].text == space)
-            return textsOf(rule["search_order"]);
-    }
-    if (context.scope.macros.hasPackage(space))
-        return {root.name, space};
-    return {context.package.name, root.name, std::string(builtInPackage)};
-}
-
-Result<Value> dispatchCall(Render& render, const Arguments& arguments) {
-    TRY_ASSIGN(const auto given, arguments.bind("adapter.dispatch", {"macro_name", "macro_namespace"}, 1));
-    NodeContext& context = contextOf(render);
-    const std::vector<std::string>& prefixes = context.scope.setup.adapterNames;
-    const std::string suffix = "__" + given[0].str();
-    if (given[1].isNull()) {
-        for (const std::string& prefix : prefixes) {
-            if (Value macro = context.lookup(prefix + suffix); !macro.isMissing())
-                return macro;
-        }
-    }
-    const std::vector<std::string> packages = dispatchOrder(context, given[1].str());
-    for (const std::string& package : packages) {
-        for (const std::string& prefix : prefixes) {
-            if (Value macro = context.macro(package, prefix + suffix); !macro.isMissing())
-                return macro;
-        }
-    }
-    return fail(fmt::format("there is no macro {}{} in {}", join(prefixes, suffix + " or "), suffix,
-                            join(packages, " or ")),
-                "Define one of them.");
 }
 
 Result<Relation> relationIn(const Value& value) {
@@ -309,7 +276,7 @@ jinja::Dict warehouseFunctions() {
     const Value relationClass = jinja::record(
         "Relation",
         {{"create", jinja::function(createRelation)}, {"Table", "table"}, {"View", "view"}, {"CTE", "cte"}});
-    const Value nothing = jinja::function([](Render&, const Arguments&) { return Result<Value>(""); });
+    const Value nothing = jinja::constantFunction("");
     const jinja::Dict adapter = {
         {"dispatch", jinja::function(dispatchCall)},
         {"type", jinja::function([](Render& render, const Arguments&) -> Result<Value> {

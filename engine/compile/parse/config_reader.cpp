@@ -235,7 +235,7 @@ std::string unsupportedPart(SettingReader& reader, const Config& config, Scope s
         return "a snapshot";
     if (node.kind == NodeKind::UnitTest)
         return "a unit test";
-    if (node.source && node.source->role == FileRole::PythonModel)
+    if (node.isPython())
         return "a Python model";
     if (node.kind != NodeKind::Model && node.kind != NodeKind::Seed)
         return {};

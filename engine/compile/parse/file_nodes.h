@@ -2,6 +2,8 @@
 
 #include "compile/context/node_context.h"
 
+#include <set>
+
 namespace daybook {
 
 inline constexpr std::size_t maxNodesInFile = 100'000;
@@ -37,7 +39,7 @@ struct FileNodes {
         std::vector<std::shared_ptr<const Patch>> found;
     };
     std::vector<Lookup> patchLookups;
-    std::vector<const SourceFile*> macroFiles;
+    std::set<const SourceFile*> macroFiles;
 
     bool isOverfull() const { return nodes.size() > maxNodesInFile; }
 };

@@ -15,17 +15,17 @@ namespace daybook {
 namespace {
 
 /// The node's part of a package's dbt_project.yml.
-const Yaml& projectSection(const Package& package, NodeKind kind) {
+const ConfigLevel& projectSection(const Setup& setup, const Package& package, NodeKind kind) {
+    const ConfigLevel& file = setup.configs[package.name];
     if (kind == NodeKind::Test)
-        return package.settings[package.settings["data_tests"].isMap() ? "data_tests" : "tests"];
-    return package
-        .settings[kind == NodeKind::Analysis ? "analyses" : std::string(resourceTypeName(kind)) + "s"];
+        return file[file.folders.contains("data_tests") ? "data_tests" : "tests"];
+    return file[kind == NodeKind::Analysis ? "analyses" : std::string(resourceTypeName(kind)) + "s"];
 }
 
 void applyRootSettings(Scope scope, Node& node) {
     const Package& root = scope.setup.root();
     if (node.package != root.name)
-        node.settings.applyPath(projectSection(root, node.kind), node.fqn, root.file);
+        node.settings.applyPath(projectSection(scope.setup, root, node.kind), node.fqn, root.file);
 }
 
 /// dbt's own `unique` and `not_null` call for nothing but their model, which is known without rendering.
@@ -39,16 +39,23 @@ bool needsRendering(NodeContext& context) {
 }
 
 void noteReferences(Node& node, RenderFindings& found) {
+    if (found.calls.empty())
+        return;
+    std::map<std::tuple<bool, std::string, std::string, std::string>, std::size_t> places;
+    const auto placeOf = [&](const Reference& reference) {
+        return places
+            .try_emplace({reference.isSource, reference.package, reference.name, reference.version},
+                         places.size())
+            .first->second;
+    };
+    std::ranges::for_each(node.references, placeOf);
     for (RenderFindings::Call& call : std::exchange(found.calls, {})) {
-        Reference& made = call.reference;
-        auto same = std::ranges::find_if(node.references, [&](const Reference& known) {
-            return std::tie(known.isSource, known.package, known.name, known.version) ==
-                   std::tie(made.isSource, made.package, made.name, made.version);
-        });
-        if (same == node.references.end())
-            same = node.references.insert(same, std::move(made));
-        same->rendered = same->rendered || call.use->rendered;
-        same->printed = same->printed || call.use->printed || !call.use->rendered;
+        const std::size_t place = placeOf(call.reference);
+        Reference& same = place < node.references.size()
+                              ? node.references[place]
+                              : node.references.emplace_back(std::move(call.reference));
+        same.rendered = same.rendered || call.use->rendered;
+        same.printed = same.printed || call.use->printed || !call.use->rendered;
     }
 }
 
@@ -129,7 +136,7 @@ void applyWrittenSettings(Scope scope, Node& node) {
     const Package& package = *scope.setup.package(node.package);
     if (node.kind == NodeKind::Test)
         node.settings.apply({"schema", Yaml::ofText("dbt_test__audit")});
-    node.settings.applyPath(projectSection(package, node.kind), node.fqn, package.file);
+    node.settings.applyPath(projectSection(scope.setup, package, node.kind), node.fqn, package.file);
     for (const char* key : {"meta", "tags", "docs", "access", "group", "loaded_at_field"}) {
         if (const YamlEntry* entry = node.properties.find(key))
             node.settings.apply({key, entry->value, ConfigLayer::Properties, node.yamlFile, entry->keyPlace});
@@ -164,10 +171,7 @@ void evaluateNode(Scope scope, Node& node, FileNodes& into, const CompileRequest
     if (const std::string& name = context.found.missingVar; node.error && !name.empty())
         node.error->hint = fmt::format("The var '{}' is not set. {}", name, unsetVarHint(name));
     noteHookReferences(node, context);
-    for (const SourceFile* file : context.found.macroFiles) {
-        if (std::ranges::find(into.macroFiles, file) == into.macroFiles.end())
-            into.macroFiles.push_back(file);
-    }
+    into.macroFiles.merge(context.found.macroFiles);
 }
 
 void settleConfig(Scope scope, Node& node) {

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <unordered_map>
 
 namespace daybook {
 namespace {
@@ -10,6 +11,11 @@ namespace {
 /// `nodes` are those whose fqn leads to this level, which is `depth` below the section.
 void checkLevel(const Yaml& level, const std::vector<const Node*>& nodes, std::size_t depth,
                 std::vector<Diagnostic>& warnings) {
+    std::unordered_map<std::string_view, std::vector<const Node*>> byFolder;
+    for (const Node* node : nodes) {
+        if (depth < node->fqn.size() && level.find(node->fqn[depth]))
+            byFolder[node->fqn[depth]].push_back(node);
+    }
     for (const YamlEntry& entry : level.entries()) {
         const auto warn = [&](std::string message, std::string hint) {
             warnings.push_back({std::move(message),
@@ -23,10 +29,7 @@ void checkLevel(const Yaml& level, const std::vector<const Node*>& nodes, std::s
             warn("Daybook does not write descriptions to the warehouse", "The next dbt run writes them.");
         if (entry.key.starts_with('+') || !entry.value.isMap())
             continue;
-        std::vector<const Node*> inside;
-        std::ranges::copy_if(nodes, std::back_inserter(inside), [&](const Node* node) {
-            return depth < node->fqn.size() && node->fqn[depth] == entry.key;
-        });
+        const std::vector<const Node*>& inside = byFolder[entry.key];
         if (inside.empty())
             warn(fmt::format("the configs under '{}' apply to nothing", entry.key),
                  "Check the name of the package or folder. A config that is a map needs a +, as in +meta.");

@@ -34,8 +34,7 @@ Result<jinja::Value> PropertiesContext::doc(const jinja::Arguments& arguments) {
     if (!block)
         return fail(fmt::format("there is no docs block named '{}'", names.back().str()),
                     "Define it in a .md file with {% docs name %} ... {% enddocs %}.");
-    if (std::ranges::find(m_docsFiles, block->file) == m_docsFiles.end())
-        m_docsFiles.push_back(block->file);
+    m_docsFiles.insert(block->file);
     jinja::DictContext empty;
     TRY_ASSIGN(const jinja::Rendered rendered, jinja::render(block->definition->body, empty));
     return trim(rendered.text);

@@ -2,13 +2,15 @@
 
 #include "compile/context/node_context.h"
 
+#include <set>
+
 namespace daybook {
 
 /// What templates in a properties file see: the project's vars and `doc`, but no macros.
 class PropertiesContext final : public BaseContext {
 public:
     /// The files of the docs blocks that are read are added to `docsFiles`.
-    PropertiesContext(Scope scope, const Package& package, std::vector<const SourceFile*>& docsFiles)
+    PropertiesContext(Scope scope, const Package& package, std::set<const SourceFile*>& docsFiles)
         : BaseContext(scope.setup.invocation), m_scope(scope), m_package(package), m_docsFiles(docsFiles) {}
 
     jinja::Value lookup(std::string_view name) override;
@@ -20,7 +22,7 @@ private:
 
     Scope m_scope;
     const Package& m_package;
-    std::vector<const SourceFile*>& m_docsFiles;
+    std::set<const SourceFile*>& m_docsFiles;
 };
 
 } // namespace daybook

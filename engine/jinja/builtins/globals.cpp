@@ -13,6 +13,7 @@ public:
     explicit Cycler(List items) : m_items(Value::tuple(std::move(items))) {}
 
     std::string_view typeName() const override { return "Cycler"; }
+    std::vector<const Value*> held() const override { return {&m_items}; }
 
     Result<Value> attribute(std::string_view name) override {
         if (name == "next")
@@ -88,12 +89,6 @@ const BuiltinTable& filters() {
 
 std::vector<std::string_view> filterNames() {
     return filters().names();
-}
-
-std::vector<std::string_view> testNames() {
-    std::vector<std::string_view> names = tests().names();
-    std::erase_if(names, [](std::string_view name) { return name.front() < 'a'; });
-    return names;
 }
 
 } // namespace daybook::jinja

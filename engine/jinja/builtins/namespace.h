@@ -10,10 +10,11 @@ public:
     explicit Namespace(Dict attributes) : m_attributes(std::move(attributes)) {}
 
     std::string_view typeName() const override { return "Namespace"; }
+    std::vector<const Value*> held() const override { return {&m_attributes}; }
     Result<Value> attribute(std::string_view name) override { return m_attributes.get(name); }
     std::string repr() const override { return "<Namespace " + m_attributes.repr() + ">"; }
 
-    void set(std::string_view name, Value value) { m_attributes.asDict().set(name, std::move(value)); }
+    const Value& attributes() const { return m_attributes; }
 
 private:
     Value m_attributes;

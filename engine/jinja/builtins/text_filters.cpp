@@ -97,15 +97,20 @@ public:
         while (!rest.empty()) {
             if (!lines.empty())
                 rest.remove_prefix(std::min(rest.find_first_not_of(" \t"), rest.size()));
-            const std::size_t length = lineLength(rest);
-            if (const std::string_view line = stripRight(rest.substr(0, length)); !line.empty())
-                lines.emplace_back(line);
-            rest.remove_prefix(length);
+            const Line line = firstLine(rest);
+            if (!line.shown.empty())
+                lines.emplace_back(line.shown);
+            rest.remove_prefix(line.length);
         }
         return lines;
     }
 
 private:
+    struct Line {
+        std::size_t length = 0;
+        std::string_view shown;
+    };
+
     /// A run of blanks, or a word up to where it may be broken.
     std::size_t chunkLength(std::string_view text) const {
         const auto isLetter = [&](std::size_t i) {
@@ -121,22 +126,32 @@ private:
         return end;
     }
 
-    std::size_t lineLength(std::string_view text) const {
+    /// The part of a chunk, too long for any line, that goes into the room that is left.
+    std::string_view headOf(std::string_view chunk, std::size_t room) const {
+        const std::string_view part = chunk.substr(0, offsetOfCharacter(chunk, room));
+        const std::size_t hyphen = m_breakOnHyphens ? part.rfind('-') : std::string_view::npos;
+        return hyphen != std::string_view::npos && part.find_first_not_of('-') < hyphen
+                   ? part.substr(0, hyphen + 1)
+                   : part;
+    }
+
+    /// Only a last chunk of blanks is dropped. As in textwrap, those before an empty head stay.
+    Line firstLine(std::string_view text) const {
         std::size_t length = 0;
+        std::string_view last;
         for (std::size_t room = m_width; length < text.size();) {
             const std::string_view chunk = text.substr(length, chunkLength(text.substr(length)));
             const std::size_t width = characterCount(chunk);
-            if (width > m_width && m_breakLongWords) {
-                const std::string_view part = chunk.substr(0, offsetOfCharacter(chunk, room));
-                const std::size_t hyphen = m_breakOnHyphens ? part.rfind('-') : std::string_view::npos;
-                return length + (hyphen != std::string_view::npos && hyphen > 0 ? hyphen + 1 : part.size());
-            }
+            const bool isCut = width > m_width && m_breakLongWords;
+            if (width > room && length > 0 && !isCut)
+                break;
+            last = isCut ? headOf(chunk, room) : chunk;
+            length += last.size();
             if (width > room)
-                return length > 0 ? length : chunk.size();
-            length += chunk.size();
+                break;
             room -= width;
         }
-        return length;
+        return {length, text.substr(0, length - (strip(last).empty() ? last.size() : 0))};
     }
 
     std::size_t m_width;

@@ -2,6 +2,7 @@
 
 #include "jinja/python/access.h"
 #include "jinja/python/budget.h"
+#include "jinja/render.h"
 
 namespace daybook::jinja {
 
@@ -42,8 +43,9 @@ Value Loop::cycle(const Arguments& arguments) const {
     return arguments.positional[m_index % std::ssize(arguments.positional)];
 }
 
-bool Loop::changed(const Arguments& arguments) {
+bool Loop::changed(Render& render, const Arguments& arguments) {
     const Value values = Value::tuple(arguments.positional);
+    render.context().cycles().watch(values);
     return std::exchange(m_lastChange, values) != values;
 }
 
@@ -66,7 +68,8 @@ Result<Value> Loop::attribute(std::string_view name) {
     if (name == "cycle")
         return method([this](Render&, const Arguments& arguments) { return cycle(arguments); });
     if (name == "changed")
-        return method([this](Render&, const Arguments& arguments) { return Value(changed(arguments)); });
+        return method(
+            [this](Render& render, const Arguments& arguments) { return Value(changed(render, arguments)); });
     return Value();
 }
 

@@ -22,6 +22,7 @@ public:
     Value current() const { return seen()[m_index]; }
 
     std::string_view typeName() const override { return "LoopContext"; }
+    std::vector<const Value*> held() const override { return {&m_source, &m_seen, &m_lastChange}; }
     Result<Value> attribute(std::string_view name) override;
     bool isCallable() const override { return true; }
     Result<Value> call(Render& render, const Arguments& arguments) override;
@@ -32,7 +33,7 @@ private:
     std::int64_t length();
     Value neighbour(std::int64_t index);
     Value cycle(const Arguments& arguments) const;
-    bool changed(const Arguments& arguments);
+    bool changed(Render& render, const Arguments& arguments);
     List& seen() const { return m_seen.asList(); }
 
     Value m_source;

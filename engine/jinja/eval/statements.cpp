@@ -170,7 +170,9 @@ void Interpreter::assign(const Expression& target, Value value, const ScopePoint
             throw Error{{.message = fmt::format("'{}' is not a namespace, so its attributes cannot be set",
                                                 target.operands[0]->text),
                          .hint = "Make it with namespace(), or change a dict with {% do x.update(...) %}."}};
-        owner.as<Namespace>()->set(target.text, std::move(value));
+        const Value& attributes = owner.as<Namespace>()->attributes();
+        m_context.cycles().watch(attributes);
+        attributes.asDict().set(target.text, std::move(value));
         return;
     }
     moveTo(target.text);

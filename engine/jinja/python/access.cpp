@@ -49,6 +49,23 @@ Value ownItem(const Value& value, const Value& key) {
     return index >= 0 && index < std::ssize(items) ? items[index] : Value();
 }
 
+class BoundMethod final : public Object {
+public:
+    BoundMethod(const Builtin& method, const Value& self) : m_method(method), m_self(List{self}) {}
+
+    std::string_view typeName() const override { return "function"; }
+    bool isCallable() const override { return true; }
+    std::vector<const Value*> held() const override { return {&m_self}; }
+
+    Result<Value> call(Render& render, const Arguments& arguments) override {
+        return callBuiltin(m_method, render, m_self.asList().front(), arguments);
+    }
+
+private:
+    const Builtin& m_method;
+    Value m_self; ///< In a list, which is freed without recursion however deep it goes.
+};
+
 struct SliceBounds {
     std::int64_t start;
     std::int64_t count;
@@ -124,11 +141,7 @@ Value ownAttribute(const Value& value, std::string_view name) {
     if (value.isNumber() && name == "real")
         return value;
     const Builtin* method = findMethod(value, name);
-    if (!method)
-        return {};
-    return function([method, held = Value(List{value})](Render& render, const Arguments& arguments) {
-        return callBuiltin(*method, render, held.asList().front(), arguments);
-    });
+    return method ? Value(std::make_shared<BoundMethod>(*method, value)) : Value();
 }
 
 Value getAttribute(const Value& value, std::string_view name) {

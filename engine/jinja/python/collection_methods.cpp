@@ -2,6 +2,7 @@
 #include "jinja/python/budget.h"
 #include "jinja/python/comparison.h"
 #include "jinja/python/methods.h"
+#include "jinja/render.h"
 
 #include <algorithm>
 #include <bit>
@@ -90,18 +91,28 @@ Value clearCollection(const Call& call) {
     return nullptr;
 }
 
+/// A method that may put its container inside itself.
+template <Value (*add)(const Call&)>
+Value watched(const Call& call) {
+    call.render.context().cycles().watch(call.self);
+    return add(call);
+}
+
+Value appendItem(const Call& call) {
+    return insertAt(call.self, std::ssize(call.self.asList()), {call.only()});
+}
+
 constexpr Builtin sequenceMethodList[] = {
     {"count", [](const Call& call) -> Value { return std::ranges::count(call.self.asList(), call.only()); }},
     {"index", indexInSequence},
 };
 
 constexpr Builtin listMethodList[] = {
-    {"append",
-     [](const Call& call) { return insertAt(call.self, std::ssize(call.self.asList()), {call.only()}); }},
+    {"append", watched<appendItem>},
     {"clear", clearCollection},
     {"copy", [](const Call& call) -> Value { return toList(call.self); }},
-    {"extend", extendList},
-    {"insert", insertItem},
+    {"extend", watched<extendList>},
+    {"insert", watched<insertItem>},
     {"pop", popItem},
     {"remove", removeItem},
     {"reverse", reverseList},
@@ -172,8 +183,8 @@ constexpr Builtin mappingMethodList[] = {
 };
 
 constexpr Builtin dictMethodList[] = {
-    {"clear", clearCollection}, {"fromkeys", dictFromKeys}, {"pop", popKey},
-    {"popitem", popLastEntry},  {"setdefault", setDefault}, {"update", updateDict},
+    {"clear", clearCollection}, {"fromkeys", dictFromKeys},          {"pop", popKey},
+    {"popitem", popLastEntry},  {"setdefault", watched<setDefault>}, {"update", watched<updateDict>},
 };
 
 Value setOfItems(const Value& iterable) {
@@ -218,7 +229,7 @@ Value removeMember(const Call& call) {
 }
 
 constexpr Builtin setMethodList[] = {
-    {"add", addMember},
+    {"add", watched<addMember>},
     {"clear", clearCollection},
     {"copy", [](const Call& call) { return setOfItems(call.self); }},
     {"difference", combineSets},
@@ -235,9 +246,9 @@ constexpr Builtin setMethodList[] = {
     {"pop", popLastEntry},
     {"remove", removeMember},
     {"symmetric_difference", combineSets},
-    {"symmetric_difference_update", combineSets},
+    {"symmetric_difference_update", watched<combineSets>},
     {"union", combineSets},
-    {"update", combineSets},
+    {"update", watched<combineSets>},
 };
 
 Value bitLength(const Call& call) {

@@ -7,9 +7,7 @@
 namespace daybook::jinja {
 
 Program::Program(std::string_view text, Origin start)
-    : source(text), origin(std::move(start)), lineStarts{0} {
-    if (source.find('\r') != std::string::npos)
-        source = replaceAll(replaceAll(source, "\r\n", "\n"), "\r", "\n");
+    : source(withUnixLineEnds(std::string(text))), origin(std::move(start)), lineStarts{0} {
     if (source.ends_with('\n'))
         source.pop_back();
     for (std::size_t end = source.find('\n'); end != std::string::npos; end = source.find('\n', end + 1))

@@ -60,8 +60,9 @@ TEST_F(Seeds, ASpreadsheetsFileReadsLikeACleanOne) {
     EXPECT_EQ(must(read("a,b\n")).rows, 0);
 }
 
-TEST_F(Seeds, ARowOfNullsCountsAmongRowsWithoutAKey) {
-    EXPECT_THAT(shown("a,b\n,1\n,\n\n3,3\n,\n"), testing::EndsWith("(null, 1), (null, null), (3, 3)"));
+TEST_F(Seeds, ABlankRowIsNoRowWhereverItStands) {
+    EXPECT_THAT(shown("a,b\n,1\n,\n\n\"\", \n3,3\n,\n"), testing::EndsWith(": (null, 1), (3, 3)"));
+    EXPECT_THAT(shown("a,b\nnull,null\n3,3\n"), testing::EndsWith(": (null, null), (3, 3)"));
 }
 
 TEST_F(Seeds, AnAmbiguousFileGetsItsCause) {
@@ -77,7 +78,7 @@ TEST_F(Seeds, AnAmbiguousFileGetsItsCause) {
     };
     for (const auto& [text, message] : cases)
         EXPECT_THAT(shown(text), HasSubstr(message));
-    EXPECT_THAT(shown(std::string_view("a\nx\0y", 5)), HasSubstr("seeds/s.csv:2:1: the seed holds a NUL"));
+    EXPECT_THAT(shown(std::string_view("a\nx\0y", 5)), HasSubstr("seeds/s.csv:2:1: the file is not UTF-8"));
 }
 
 TEST_F(Seeds, ManyRowsAreCutIntoPiecesAndNoneIsLost) {

@@ -53,6 +53,27 @@ TEST(Host, ObjectsHaveMethodsWithKeywords) {
               "model.sql:2:7: with_suffix() needs the argument 'suffix'");
 }
 
+TEST(Host, ValuesThatHoldThemselvesAreFreedWithTheContext) {
+    for (const char* source :
+         {"{% set a = [t] %}{% do a.append(a) %}", "{% set a = [t] %}{% do a.extend([(a.append,)]) %}",
+          "{% set a = {'t': t} %}{% do a.update(b={'a': a}) %}",
+          "{% set a = {'t': t} %}{% do a.setdefault('c', cycler(a).next) %}",
+          "{% set a = namespace(t=t) %}{% set a.a = a %}",
+          "{% for x in [t] %}{% do loop.changed(loop) %}{% endfor %}",
+          "{% for i in range(500) %}{% set a = [t] %}{% do a.insert(0, a) %}{% endfor %}"}) {
+        const auto table = std::make_shared<Table>("sales");
+        EXPECT_EQ(rendered(source, {{"t", table}}), "");
+        EXPECT_EQ(table.use_count(), 1) << source;
+    }
+}
+
+TEST(Host, AValueThatOutlivesItsContextIsWhole) {
+    const Value kept =
+        nativeValue("{% set a, b = [], [] %}{% do b.append(1) %}{% do a.extend([a, b]) %}{{ a }}");
+    EXPECT_EQ(kept.repr(), "[[...], [1]]");
+    kept.asList().clear();
+}
+
 TEST(Host, AMappingActsAsADict) {
     EXPECT_EQ(
         rendered(

@@ -59,6 +59,17 @@ TEST_F(ProjectFiles, ListsWhatDbtReadsAndUnsavedFilesToo) {
     EXPECT_EQ(files().back()->role, FileRole::Macros);
 }
 
+TEST_F(ProjectFiles, TakesAnExtensionInCapitals) {
+    for (const char* path : {"shop/models/a.SQL", "shop/models/b.Yml", "shop/models/sql", "shop/seeds/S.CSV"})
+        scratch.write(path, "");
+    EXPECT_THAT(paths(), ElementsAre("seeds/S.CSV", "models/a.SQL", "models/b.Yml"));
+}
+
+TEST_F(ProjectFiles, DoesNotDoWithoutAnUnreadableDbtignore) {
+    scratch.write("shop/.dbtignore", "# d\xe9j\xe0 vu\nold/");
+    EXPECT_THAT(toText(packages().error()), HasSubstr(".dbtignore:1:1: the file is not UTF-8"));
+}
+
 TEST_F(ProjectFiles, FollowsPathsAndLinksOutOfTheProjectButNeverInALoop) {
     scratch.write("shop/dbt_project.yml", "name: shop\nmodel-paths: [./models/, ../common]");
     scratch.write("shop/models/a.sql", "");
@@ -83,6 +94,8 @@ TEST_F(ProjectFiles, KeepsTheFilesWhoseTextIsUnchanged) {
 TEST_F(ProjectFiles, NamesAFileThatIsNotUtf8) {
     scratch.write("shop/models/a.sql", "select 1\n-- \x94\x84\x8f\xe3");
     EXPECT_THAT(toText(*files()[0]->error), HasSubstr("models/a.sql:2:1: the file is not UTF-8"));
+    scratch.write("shop/models/a.sql", std::string_view("s\0e\0l\0", 6));
+    EXPECT_THAT(toText(*files()[0]->error), HasSubstr("models/a.sql:1:1: the file is not UTF-8"));
 }
 
 TEST_F(ProjectFiles, FindsInstalledAndLocalPackages) {

@@ -117,5 +117,14 @@ TEST(Yaml, WrittenTextReadsBackTheSame) {
     EXPECT_EQ(text, "a: {}\nb:\n  - 'yes'\n  - true\n  - '1'\n  - 1\n  - ''\n  - null\n");
 }
 
+TEST(Yaml, ALargeMapFindsTheFirstOfAKey) {
+    std::vector<YamlEntry> entries(200);
+    for (std::size_t i = 0; i < entries.size(); ++i)
+        entries[i] = {std::to_string(i % 100), Yaml::ofText(std::to_string(i))};
+    const Yaml map = Yaml::ofMap(std::move(entries));
+    EXPECT_EQ(map["99"].text, "99");
+    EXPECT_EQ(map.find("100"), nullptr);
+}
+
 } // namespace
 } // namespace daybook

@@ -22,6 +22,12 @@ TEST_F(Commands, ParseAndListReadTheProject) {
     EXPECT_THAT(warehouse.relations(), ElementsAre("till"));
 }
 
+TEST_F(Commands, TakesASelectorByName) {
+    project.write("selectors.yml", "selectors: [{name: nightly, definition: {method: fqn, value: sales}}]");
+    EXPECT_EQ(expectExit(0, {"ls", "--selector", "nightly"}).out, "shop.sales\n");
+    expectExit(2, {"ls", "--selector", "nightly", "-s", "stg_sales"});
+}
+
 TEST_F(Commands, CompileWritesAFileABatchAndGoesOnPastABrokenModel) {
     project.model("broken", "select {{ 1 +");
     EXPECT_THAT(expectExit(1, {"compile"}).err, HasSubstr("models/broken.sql:1:8"));
