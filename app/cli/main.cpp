@@ -1,5 +1,5 @@
+#include "base/interruption.h"
 #include "console.h"
-#include "interruption.h"
 #include "json.h"
 #include "options.h"
 
@@ -13,7 +13,7 @@ int main(int argc, char** argv) {
     const auto& options = std::get<Options>(parsed);
 
     const QCoreApplication application(argc, argv);
-    const Interruption interruption;
+    const daybook::Interruption interruption;
     const daybook::Result<Exit> exit = options.handler(options, interruption.token());
     if (!exit) {
         report(exit.error());

@@ -1,10 +1,10 @@
-#include "interruption.h"
+#include "base/interruption.h"
 
 #include <atomic>
 #include <condition_variable>
 #include <csignal>
 
-namespace daybook::cli {
+namespace daybook {
 namespace {
 
 std::atomic<bool> signalled = false;
@@ -36,4 +36,4 @@ Interruption::Interruption() : m_watcher(watchForSignal, m_stop) {
 #endif
 }
 
-} // namespace daybook::cli
+} // namespace daybook

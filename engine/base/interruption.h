@@ -2,7 +2,7 @@
 
 #include <thread>
 
-namespace daybook::cli {
+namespace daybook {
 
 /// Turns Ctrl-C and SIGTERM into a stop request while it lives. A second one ends the process at once.
 class Interruption {
@@ -16,4 +16,4 @@ private:
     std::jthread m_watcher;
 };
 
-} // namespace daybook::cli
+} // namespace daybook
