@@ -82,9 +82,15 @@ std::vector<Ink> colourSql(std::string_view sql, sql::Flavour flavour) {
 
 std::vector<Ink> colourTemplate(std::string_view source, sql::Flavour flavour) {
     std::vector<Ink> inks = colourSql(withoutJinja(source), flavour);
-    for (const jinja::Token& token : jinja::tokenize(source))
+    std::size_t reached = 0;
+    for (const jinja::Token& token : jinja::tokenize(source)) {
+        std::fill(inks.begin() + reached, inks.begin() + token.offset,
+                  Ink::JinjaName); // white space in a tag
+        reached = token.offset + token.length;
         if (token.kind != jinja::TokenKind::Text)
             std::fill_n(inks.begin() + token.offset, token.length, inkOf(token, source));
+    }
+    std::fill(inks.begin() + reached, inks.end(), Ink::JinjaName);
     return inks;
 }
 

@@ -29,8 +29,8 @@ std::string withoutJinja(std::string_view source);
 /// The ink of each byte of plain SQL.
 std::vector<Ink> colourSql(std::string_view sql, sql::Flavour flavour);
 
-/// The ink of each byte of SQL with Jinja. What stands inside a tag or a Jinja comment has no bearing on the
-/// SQL around it.
+/// The ink of each byte of SQL with Jinja. A line break is Plain only outside every tag, quote and comment.
+/// What stands inside a tag or a Jinja comment has no bearing on the SQL around it.
 std::vector<Ink> colourTemplate(std::string_view source, sql::Flavour flavour);
 
 } // namespace daybook::design

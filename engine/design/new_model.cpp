@@ -19,11 +19,6 @@ std::string inQuotes(const std::string& text) {
     return jinjaLiteral(Yaml::ofText(text));
 }
 
-std::string asName(const std::string& text) {
-    static const QRegularExpression other("\\W+", QRegularExpression::UseUnicodePropertiesOption);
-    return QString::fromStdString(text).toLower().replace(other, "_").toStdString();
-}
-
 bool namesOtherTable(const Dialect& dialect, const NewModel& model, const std::string& name) {
     const auto same = [&, schema = dialect.home().schema](const Relation& table) {
         return equalsIgnoringCase(table.schema, schema) && equalsIgnoringCase(table.identifier, name);
@@ -195,6 +190,11 @@ private:
 };
 
 } // namespace
+
+std::string asName(const std::string& text) {
+    static const QRegularExpression other("\\W+", QRegularExpression::UseUnicodePropertiesOption);
+    return QString::fromStdString(text).toLower().replace(other, "_").toStdString();
+}
 
 Result<std::vector<Relation>> listTables(const Workspace& workspace, std::stop_token stop) {
     const Dialect& dialect = workspace.dialect();

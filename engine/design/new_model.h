@@ -35,4 +35,7 @@ struct NewModel {
 /// already is used again. The model's own file comes last.
 Result<std::vector<FileChange>> scaffoldModel(const Manifest& manifest, const NewModel& model);
 
+/// In lower case, with `_` for what a model's name cannot hold.
+std::string asName(const std::string& text);
+
 } // namespace daybook::design

@@ -93,9 +93,9 @@ std::span<const SettingField> settingFields() {
          "Consent to deletions that would otherwise hold a batch.", flags},
         {"meta.daybook_checksum", Daybook, Flag, "false",
          "Hash the inputs, to find rows that changed in place.", flags},
-        {"meta.daybook_start_var", Daybook, Text, "", "The var that takes the first day."},
-        {"meta.daybook_last_var", Daybook, Text, "", "The var that takes the last day, inclusive."},
-        {"meta.daybook_end_var", Daybook, Text, "", "The var that takes the end, exclusive."},
+        {"meta.daybook_start_var", Daybook, Var, "", "The var that takes the first day."},
+        {"meta.daybook_last_var", Daybook, Var, "", "The var that takes the last day, inclusive."},
+        {"meta.daybook_end_var", Daybook, Var, "", "The var that takes the end, exclusive."},
         {"meta.daybook_var_format", Daybook, Text, "", "How those vars are written, for strftime."},
     };
     return fields;
@@ -106,6 +106,23 @@ const SettingField* findSettingField(std::string_view name) {
         if (field.key == name || field.name() == name)
             return &field;
     return nullptr;
+}
+
+std::vector<SuggestedSetting> suggestedSettings(std::string_view message) {
+    const std::string text = toLower(message);
+    const auto says = [&](const std::string& words) { return text.find(words) != std::string::npos; };
+    std::vector<SuggestedSetting> suggested;
+    for (const SettingField& field : settingFields()) {
+        if (!says(fmt::format("set {} ", field.name())) && !says(fmt::format("set {}:", field.name())) &&
+            !says(fmt::format("set {},", field.name())))
+            continue;
+        std::vector<std::string_view> quoted = field.choices;
+        std::erase_if(quoted, [&](std::string_view choice) { return !says(fmt::format("'{}'", choice)); });
+        const bool single =
+            quoted.size() == 1 && says(fmt::format("set {} to '{}'", field.name(), quoted[0]));
+        suggested.push_back({&field, single ? quoted[0] : ""});
+    }
+    return suggested;
 }
 
 std::string formText(const Yaml& value) {

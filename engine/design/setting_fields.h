@@ -6,7 +6,7 @@ namespace daybook::design {
 
 /// A config that the form shows and completion offers.
 struct SettingField {
-    enum class Kind { Text, Choice, Column, Number, Flag, List };
+    enum class Kind { Text, Choice, Column, Var, Number, Flag, List };
     enum class Group { Build, Batches, Partitions, Daybook };
 
     /// A dot leads into a map: `partition_by.field`.
@@ -24,6 +24,14 @@ struct SettingField {
 std::span<const SettingField> settingFields();
 /// By its key or its name.
 const SettingField* findSettingField(std::string_view name);
+
+/// A setting that a message tells the user to set.
+struct SuggestedSetting {
+    const SettingField* field = nullptr;
+    std::string_view value; ///< Empty unless the message quotes just one of the field's choices.
+};
+
+std::vector<SuggestedSetting> suggestedSettings(std::string_view message);
 
 /// The value as a form shows it. A list has commas between its items.
 std::string formText(const Yaml& value);

@@ -4,6 +4,7 @@
 #include "history/history.h"
 #include "workspace/status.h"
 
+#include "design/setting_fields.h"
 #include <fmt/format.h>
 
 namespace daybook {
@@ -95,6 +96,10 @@ std::string dbtBound(const Timeline& timeline, Instant time) {
 
 } // namespace
 
+bool callsForAChange(const Note& note) {
+    return note.warning && !design::suggestedSettings(note.text).empty();
+}
+
 std::optional<std::int64_t> BackfillPlan::rowsToReplace(const Job& job) const {
     const auto counted = rowsLastCounted.find(job.node);
     return counted == rowsLastCounted.end() ? job.rowsToReplace : counted->second;
@@ -114,7 +119,8 @@ std::optional<std::int64_t> BackfillPlan::rowsToReplace() const {
 
 bool BackfillPlan::onlyAdds() const {
     const auto isPlain = [](const Job& job) {
-        return !job.error && job.held.empty() && job.estimatedBytes.value_or(0) == 0;
+        return !job.error && job.held.empty() && job.estimatedBytes.value_or(0) == 0 &&
+               std::ranges::none_of(job.notes, callsForAChange);
     };
     return rowsToReplace() == 0 && rowsLastCounted.empty() && (*prepared)->warnings.empty() &&
            std::ranges::all_of((*prepared)->plan.jobs, isPlain);

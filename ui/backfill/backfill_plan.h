@@ -5,6 +5,9 @@
 
 namespace daybook {
 
+/// Whether it warns of something that a setting would cure, such as a column that the table ignores.
+bool callsForAChange(const Note& note);
+
 /// What the user asked of a backfill.
 struct BackfillChoice {
     Picked batches;

@@ -1,5 +1,6 @@
 #include "ui/backfill/batch_actions.h"
 
+#include "design/node_requests.h"
 #include "ui/backfill/batch_tools.h"
 #include "ui/backfill/plan_dialog.h"
 #include "ui/calendar/wording.h"
@@ -16,6 +17,30 @@ std::vector<std::string> selectorsOf(const RunReport& report, Test test) {
         if (const auto index = manifest.find(job.node); index && test(job))
             selectors.push_back(selectorFor(manifest, *index));
     return selectors;
+}
+
+/// What did not succeed in the run, and what waited for it.
+RunRequest retryOf(const RunReport& report) {
+    return {.command = Command::Retry, .selection = {selectorsOf(report, [](const JobFinished& job) {
+                                           return !isSuccess(job.outcome);
+                                       })}};
+}
+
+RunRequest consentFor(const RunReport& report) {
+    const Picked& held = report.summary->held;
+    const RunRequest& asked = report.order.request;
+    const auto isRebuilt = [&](const JobFinished& job) {
+        return held.contains(job.node) && (asked.fullRefresh || report.progress.byNode().at(job.node).aside);
+    };
+    const std::vector<std::string> rebuilt = selectorsOf(report, isRebuilt);
+    if (rebuilt.empty() || asked.command == Command::Backfill)
+        return {.command = Command::Backfill, .batches = held, .allowDelete = true};
+    return {.command = asked.command == Command::Retry ? Command::Retry : Command::Run,
+            .selection = {rebuilt},
+            .eventTimeStart = asked.eventTimeStart,
+            .eventTimeEnd = asked.eventTimeEnd,
+            .fullRefresh = asked.fullRefresh,
+            .allowDelete = true};
 }
 
 } // namespace
@@ -139,7 +164,7 @@ void BatchActions::startBackfill(const Picked& picked, bool showPlan) {
 void BatchActions::offer(BackfillPlan made, bool showPlan) {
     if (!showPlan && made.onlyAdds())
         return carryOut(made);
-    auto* dialog = new PlanDialog(std::move(made), m_window);
+    auto* dialog = new PlanDialog(m_tools, std::move(made), m_window);
     dialog->setAttribute(Qt::WA_DeleteOnClose);
     connect(dialog, &QDialog::accepted, this, [this, dialog] { carryOut(dialog->plan()); });
     dialog->open();
@@ -164,28 +189,62 @@ void BatchActions::confirmHeld() {
     for (const std::string& reason : report.progress.holdReasons())
         lines << QString() << toQt(maskSecrets(reason));
     const QString target = toQt(report.order.workspace.dialect().target().name);
+    const RunRequest consent = consentFor(report);
     if (ask(m_window,
             tr("Let %1 on %2 delete rows that may not be recoverable?")
                 .arg(m_tools.describe(report.summary->held), target),
-            lines.join('\n'), {tr("Delete and backfill")}) != 0)
+            lines.join('\n'),
+            {consent.command == Command::Backfill ? tr("Delete and backfill") : tr("Delete and rebuild")}) !=
+        0)
         return;
-    RunRequest request{.command = Command::Backfill, .batches = report.summary->held};
-    if (report.order.request.fullRefresh) {
-        request = report.order.request;
-        request.command = Command::Run;
-        request.selection = {selectorsOf(
-            report, [&](const JobFinished& job) { return report.summary->held.contains(job.node); })};
-    }
-    request.allowDelete = true;
-    m_tools.runs.enqueue({report.order.workspace, request});
+    m_tools.runs.enqueue({report.order.workspace, consent});
+    // What waited for the held batches follows them, and has a consent of its own to ask for.
+    if (report.summary->attempts.contains(Outcome::Skipped) ||
+        std::ranges::count(report.summary->jobs, Outcome::Skipped, &JobFinished::outcome) > 0)
+        m_tools.runs.enqueue({report.order.workspace, retryOf(report)});
 }
 
 void BatchActions::retryLast() {
     if (const auto& report = m_tools.runs.report(); report && report->summary)
-        m_tools.runs.start(
-            {.command = Command::Retry, .selection = {selectorsOf(*report, [](const JobFinished& job) {
-                                            return !isSuccess(job.outcome);
-                                        })}});
+        m_tools.runs.start(retryOf(*report));
+}
+
+void BatchActions::rebuild(const std::string& node) {
+    m_tools.bridge.whenSaved(this, [this, node](const Workspace& workspace) {
+        if (const auto index = workspace.manifest->find(node))
+            confirmRebuild(workspace, *index);
+    });
+}
+
+void BatchActions::confirmRebuild(const Workspace& workspace, NodeIndex index) {
+    const Node& node = workspace.manifest->node(index);
+    if (node.config.fullRefresh == false) {
+        ask(m_window, tr("%1 cannot be rebuilt").arg(toQt(node.name)),
+            tr("Its config sets full_refresh to false. Remove that, or backfill its batches instead."));
+        return;
+    }
+    const BatchRange range = node.isMicrobatch() ? m_tools.picks.of(node.id).span() : BatchRange();
+    QString body = tr("All of its rows are made again from its inputs, as by --full-refresh.");
+    QStringList choices{tr("Rebuild")};
+    if (!range.empty()) {
+        body += "\n\n" +
+                tr("A rebuild of the selection keeps only %1, and is held if the table has other batches.")
+                    .arg(Wording::span(node.config.batching->timeline, range));
+        choices.prepend(tr("Only the selection"));
+    }
+    const int answer =
+        ask(m_window, tr("Rebuild %1 on %2?").arg(toQt(node.name), toQt(workspace.dialect().target().name)),
+            body, choices);
+    if (answer < 0)
+        return;
+    RunRequest request = design::requestFor(*workspace.manifest, index, Command::Run);
+    request.fullRefresh = true;
+    if (answer == 0 && !range.empty()) {
+        const Window window = node.config.batching->timeline.window(range);
+        request.eventTimeStart = utcText(window.start);
+        request.eventTimeEnd = utcText(window.end);
+    }
+    m_tools.runs.start(request);
 }
 
 } // namespace daybook

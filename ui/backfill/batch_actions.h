@@ -35,6 +35,8 @@ public:
     void confirmHeld();
     /// Retries only the nodes of the last run.
     void retryLast();
+    /// Asks first, and offers to keep to the node's selected batches if it has some.
+    void rebuild(const std::string& node);
 
 private:
     QAction* make(const QString& text, const QString& icon, const QList<QKeySequence>& keys,
@@ -44,6 +46,7 @@ private:
     void startBackfill(const Picked& picked, bool showPlan);
     void offer(BackfillPlan made, bool showPlan);
     void carryOut(const BackfillPlan& made);
+    void confirmRebuild(const Workspace& workspace, NodeIndex index);
     void goToGap(bool forward);
 
     BatchTools& m_tools;

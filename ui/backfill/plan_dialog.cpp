@@ -6,6 +6,9 @@
 #include <QClipboard>
 #include <QScrollArea>
 
+#include "ui/backfill/remedies.h"
+#include <QScreen>
+#include <QTimer>
 #include <ranges>
 
 namespace daybook {
@@ -14,29 +17,30 @@ namespace {
 constexpr std::size_t mostWindowsShown = 6;
 
 QLabel* makePlanLine(const QString& text, theme::Font font = theme::Font::Caption) {
-    QLabel* label = makeLabel(text, font);
+    QLabel* label = makeWrapped(text, font);
     setRole(label, "muted");
-    label->setWordWrap(true);
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
     return label;
 }
 
-void addBanner(QLayout* layout, theme::Tone tone, const QString& text) {
+void addBanner(QLayout* layout, theme::Tone tone, const QString& text,
+               const std::vector<Remedy>& remedies = {}) {
     auto* banner = new Banner;
     layout->addWidget(banner);
-    banner->present(tone, text);
+    banner->present(tone, text, remedies);
+}
+
+QString windowText(const TimeZone& zone, const Window& window) {
+    const auto bound = [&](Instant time) { return Wording::time(time, zone, "yyyy-MM-dd HH:mm"); };
+    const QString text =
+        QString("[%1, %2) %3").arg(bound(window.start), bound(window.end), toQt(zone.name()));
+    const QString change = Wording::clockChange(zone, window);
+    return change.isEmpty() ? text : PlanDialog::tr("%1: %2").arg(text, change);
 }
 
 QString boundsText(const Job& job) {
-    const Timeline& timeline = *job.timeline;
-    const auto bound = [&](Instant time) { return toQt(timeText(timeline.zone.wallTime(time))).chopped(3); };
     QStringList lines;
-    for (const BatchRange& range : job.batches.ranges() | std::views::take(mostWindowsShown)) {
-        const Window window = timeline.window(range);
-        lines
-            << QString("[%1, %2) %3").arg(bound(window.start), bound(window.end), toQt(timeline.zone.name()));
-    }
+    for (const BatchRange& range : job.batches.ranges() | std::views::take(mostWindowsShown))
+        lines << windowText(job.timeline->zone, job.timeline->window(range));
     if (const std::size_t ranges = job.batches.ranges().size(); ranges > mostWindowsShown)
         lines << PlanDialog::tr("and %1 more")
                      .arg(Wording::number(static_cast<std::int64_t>(ranges - mostWindowsShown)));
@@ -45,8 +49,8 @@ QString boundsText(const Job& job) {
 
 } // namespace
 
-PlanDialog::PlanDialog(BackfillPlan plan, QWidget* parent)
-    : QDialog(parent), m_plan(std::move(plan)), m_title(makeLabel({}, theme::Font::Heading)),
+PlanDialog::PlanDialog(BatchTools& tools, BackfillPlan plan, QWidget* parent)
+    : QDialog(parent), m_tools(tools), m_plan(std::move(plan)), m_title(makeLabel({}, theme::Font::Heading)),
       m_summary(makeParagraph()), m_downstream(new QCheckBox(tr("Downstream models too"))),
       m_order(new Segments({tr("Oldest first"), tr("Newest first")})), m_threads(new QSpinBox),
       m_jobs(new QVBoxLayout), m_program(new Segments({"daybook-cli", "dbt"})),
@@ -54,7 +58,7 @@ PlanDialog::PlanDialog(BackfillPlan plan, QWidget* parent)
       m_go(makeButton({}, "primary")) {
     setObjectName("planDialog");
     setWindowTitle(tr("Backfill"));
-    resize(680, m_plan.choice.batches.size() > 1 ? 540 : 420);
+    resize(720, 400);
     auto* column = new QVBoxLayout(this);
     column->setContentsMargins(24, 20, 24, 18);
     column->setSpacing(4);
@@ -203,6 +207,16 @@ void PlanDialog::present() {
     m_estimate->setText(runnable ? estimate() : QString());
     presentJobs();
     presentCommands();
+    QTimer::singleShot(0, this, &PlanDialog::growToFit); // once the rows are laid out
+}
+
+void PlanDialog::growToFit() {
+    QWidget* list = m_jobs->parentWidget();
+    const QWidget* viewport = list->parentWidget();
+    const int hidden = list->layout()->totalHeightForWidth(viewport->width()) - viewport->height();
+    const int most = screen()->availableGeometry().height() * 9 / 10;
+    resize(width(), std::max(height(), std::min(height() + hidden, most)));
+    keepOnScreen(this);
 }
 
 void PlanDialog::presentJobs() {
@@ -218,7 +232,17 @@ void PlanDialog::presentJobs() {
     }
 }
 
-QWidget* PlanDialog::makeJobRow(const Job& job) const {
+void PlanDialog::addWarning(QLayout* layout, theme::Tone tone, const Job& job, const std::string& message) {
+    std::vector<Remedy> remedies = remediesFor(m_tools, job.node, message);
+    for (Remedy& remedy : remedies)
+        remedy.act = [this, act = remedy.act] {
+            reject();
+            act();
+        };
+    addBanner(layout, tone, toQt(maskSecrets(message)), remedies);
+}
+
+QWidget* PlanDialog::makeJobRow(const Job& job) {
     auto* head = new QHBoxLayout;
     head->setSpacing(theme::gap);
     head->addWidget(makeLabel(toQt(job.name), theme::Font::Strong));
@@ -243,17 +267,16 @@ QWidget* PlanDialog::makeJobRow(const Job& job) const {
     column->addLayout(head);
     if (job.timeline && !job.batches.empty())
         column->addWidget(makePlanLine(boundsText(job), theme::Font::SmallCode));
-    for (const Note& note : job.notes) {
-        const QString text = toQt(maskSecrets(note.text));
-        if (note.warning)
-            addBanner(column, theme::Tone::Warning, text);
-        else
-            column->addWidget(makePlanLine(text));
-    }
-    if (!job.held.empty())
-        addBanner(column, theme::Tone::Warning, toQt(job.heldReason));
     if (job.error)
-        addBanner(column, theme::Tone::Danger, toQt(toText(*job.error)));
+        addWarning(column, theme::Tone::Danger, job, toText(*job.error));
+    if (!job.held.empty())
+        addWarning(column, theme::Tone::Warning, job, job.heldReason);
+    for (const Note& note : job.notes)
+        if (note.warning)
+            addWarning(column, theme::Tone::Warning, job, note.text);
+    for (const Note& note : job.notes)
+        if (!note.warning)
+            column->addWidget(makePlanLine(toQt(maskSecrets(note.text))));
     return row;
 }
 

@@ -10,11 +10,13 @@
 
 namespace daybook {
 
+class BatchTools;
+
 /// What a backfill will do, with its options. It is the one question before rows are replaced.
 class PlanDialog : public QDialog {
     Q_OBJECT
 public:
-    PlanDialog(BackfillPlan plan, QWidget* parent);
+    PlanDialog(BatchTools& tools, BackfillPlan plan, QWidget* parent);
 
     /// Once accepted, it is prepared and is the one shown.
     const BackfillPlan& plan() const { return m_plan; }
@@ -24,14 +26,18 @@ private:
     QWidget* makeJobList();
     QWidget* makeCommands();
     QLayout* makeFooter();
-    QWidget* makeJobRow(const Job& job) const;
+    QWidget* makeJobRow(const Job& job);
+    /// A remedy closes the dialog, as the plan would no longer hold.
+    void addWarning(QLayout* layout, theme::Tone tone, const Job& job, const std::string& message);
     void replan();
     void present();
     void presentJobs();
     void presentCommands();
+    void growToFit();
     QString summary() const;
     QString estimate() const;
 
+    BatchTools& m_tools;
     BackfillPlan m_plan;
     QLabel* m_title;
     QLabel* m_summary;

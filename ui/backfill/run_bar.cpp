@@ -10,10 +10,6 @@ namespace {
 
 constexpr int progressSteps = 1000;
 
-bool isRetriable(Outcome outcome) {
-    return !isSuccess(outcome) && outcome != Outcome::Held;
-}
-
 bool canRetry(const RunSummary& summary) {
     const auto jobFailed = [](const JobFinished& job) {
         return isRetriable(job.outcome) && job.outcome != Outcome::Skipped;
@@ -38,6 +34,10 @@ QString firstTrouble(const RunReport& report) {
         if (job.outcome == Outcome::Failed)
             return RunBar::tr("%1: %2").arg(toQt(job.name),
                                             job.error ? explain(*job.error) : toQt(maskSecrets(job.message)));
+    if (!report.progress.holdReasons().empty())
+        return toQt(maskSecrets(report.progress.holdReasons().front()));
+    if (!report.progress.firstWarning().empty())
+        return toQt(maskSecrets(report.progress.firstWarning()));
     return report.summary->warnings.empty() ? QString() : explain(report.summary->warnings.back());
 }
 
@@ -148,7 +148,9 @@ void RunBar::presentProgress() {
 void RunBar::presentReport(const RunReport& report) {
     m_time->setMinimumWidth(0);
     m_time->setText(tr("in %1").arg(Wording::duration(report.took)));
-    say(report.summary ? report.summary->outcome : Outcome::Failed, reportText(report));
+    const Outcome outcome = report.summary ? report.summary->outcome : Outcome::Failed;
+    say(isSuccess(outcome) && !report.progress.firstWarning().empty() ? Outcome::Warned : outcome,
+        reportText(report));
 }
 
 void RunBar::say(Outcome outcome, const QString& message) {

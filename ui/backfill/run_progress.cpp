@@ -1,4 +1,5 @@
 #include "ui/backfill/run_progress.h"
+#include "ui/backfill/backfill_plan.h"
 
 namespace daybook {
 
@@ -17,6 +18,10 @@ void RunProgress::apply(const RunEvent& event) {
     } else if (const auto* job = std::get_if<JobStarted>(&event)) {
         announce(job->job);
         m_jobs[job->job.node].aside = !job->rebuildTable.empty();
+        for (const Note& note : job->notes)
+            takeNote(note);
+    } else if (const auto* logged = std::get_if<Logged>(&event)) {
+        takeNote({logged->message, true}); // columns that only the run could learn
     } else if (const auto* step = std::get_if<StepStarted>(&event)) {
         Activity& activity = m_jobs[step->node];
         m_current = activity.name;
@@ -32,6 +37,11 @@ void RunProgress::apply(const RunEvent& event) {
         activity.done = activity.total;
         m_lastDone = finished->at;
     }
+}
+
+void RunProgress::takeNote(const Note& note) {
+    if (m_firstWarning.empty() && callsForAChange(note))
+        m_firstWarning = note.text;
 }
 
 void RunProgress::finishStep(const StepFinished& event) {

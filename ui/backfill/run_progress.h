@@ -4,6 +4,10 @@
 
 namespace daybook {
 
+inline bool isRetriable(Outcome outcome) {
+    return !isSuccess(outcome) && outcome != Outcome::Held;
+}
+
 /// How far a run has come, from its events.
 class RunProgress {
 public:
@@ -26,6 +30,8 @@ public:
     const std::string& current() const { return m_current; }
     /// The first thing that a failed batch said.
     const std::string& firstError() const { return m_firstError; }
+    /// The first note that calls for a change of a setting.
+    const std::string& firstWarning() const { return m_firstWarning; }
     /// Why batches were held, each reason once.
     const std::vector<std::string>& holdReasons() const { return m_holdReasons; }
     /// At the pace so far, and until there is one, by the estimate.
@@ -37,12 +43,14 @@ public:
 private:
     void announce(const RunStarted::Entry& entry);
     void finishStep(const StepFinished& event);
+    void takeNote(const Note& note);
 
     std::map<std::string, Activity> m_jobs;
     std::map<StepNumber, BatchSet> m_steps;
     std::map<std::string, std::vector<Attempt>> m_attempts;
     std::string m_current;
     std::string m_firstError;
+    std::string m_firstWarning;
     std::vector<std::string> m_holdReasons;
     std::optional<Instant> m_started;
     Instant m_lastDone;

@@ -168,4 +168,10 @@ void Bridge::requestModel(const std::string& id) {
         requestFile(std::string(node->file));
 }
 
+void Bridge::requestSetting(const std::string& id, std::string_view key) {
+    requestModel(id);
+    requestPanel(Panel::Config);
+    emit settingRequested(key);
+}
+
 } // namespace daybook

@@ -69,6 +69,8 @@ public:
     /// Makes the change in the editor, where it can be undone.
     void requestEdit(const design::Edit& edit) { emit editRequested(edit); }
     void requestPanel(Panel panel) { emit panelRequested(panel); }
+    /// Opens the node's config form at a field, by its key.
+    void requestSetting(const std::string& id, std::string_view key);
     /// A passing word for the status bar.
     void announce(const QString& message) { emit announced(message); }
     /// To be called when a run has ended.
@@ -89,6 +91,7 @@ signals:
     void fileRequested(const std::string& file, daybook::Span span);
     void editRequested(const daybook::design::Edit& edit);
     void panelRequested(daybook::Panel panel);
+    void settingRequested(std::string_view key);
     void announced(const QString& message);
 
 private:

@@ -1,9 +1,9 @@
 #include "ui/calendar/batch_details.h"
 
-#include "history/history.h"
 #include "ui/backfill/batch_tools.h"
 #include "ui/calendar/wording.h"
 
+#include "ui/calendar/attempt_list.h"
 #include <QScrollArea>
 
 namespace daybook {
@@ -12,20 +12,14 @@ namespace {
 constexpr int detailsWidth = 300;
 constexpr int detailsMargin = 16;
 
-QLabel* makeWrapped(theme::Font font) {
-    QLabel* label = makeLabel({}, font);
-    label->setWordWrap(true);
-    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
-    return label;
-}
-
 } // namespace
 
 BatchDetails::BatchDetails(BatchTools& tools, bool wholeProject)
-    : m_tools(tools), m_wholeProject(wholeProject), m_title(makeWrapped(theme::Font::Heading)),
-      m_chip(new Chip), m_caption(makeWrapped(theme::Font::Caption)),
-      m_sentence(makeWrapped(theme::Font::Body)), m_facts(new QGridLayout), m_attempts(new QVBoxLayout),
-      m_primary(makeButton({}, "primary")), m_plan(makeButton(tr("Plan…"))) {
+    : m_tools(tools), m_wholeProject(wholeProject), m_title(makeWrapped({}, theme::Font::Heading)),
+      m_chip(new Chip), m_caption(makeWrapped({}, theme::Font::Caption)),
+      m_sentence(makeWrapped({}, theme::Font::Body)), m_facts(new QGridLayout),
+      m_attempts(new AttemptList(tools)), m_primary(makeButton({}, "primary")),
+      m_plan(makeButton(tr("Plan…"))) {
     setObjectName("batchDetails");
     setRole(this, "surface");
     setFixedWidth(detailsWidth);
@@ -54,23 +48,19 @@ BatchDetails::BatchDetails(BatchTools& tools, bool wholeProject)
     connect(&tools.calendars, &Calendars::changed, this, &BatchDetails::refresh);
     connect(&tools.bridge, &Bridge::currentModelChanged, this, &BatchDetails::refresh);
     connect(&tools.bridge, &Bridge::chosenBatchChanged, this, &BatchDetails::refresh);
-    connect(&tools.history, &HistoryWatch::changed, this, [this] {
-        ++m_revision;
-        refresh();
-    });
 }
 
 QWidget* BatchDetails::makeBody() {
     auto* body = new QWidget;
     setRole(body, "surface");
-    m_sentence->setTextInteractionFlags(Qt::TextSelectableByMouse);
+
     auto* status = new QHBoxLayout;
     status->setSpacing(theme::gap);
     status->addWidget(m_chip);
     status->addWidget(m_caption, 1);
     m_facts->setVerticalSpacing(3);
     m_facts->setColumnStretch(0, 1);
-    m_attempts->setSpacing(2);
+
     auto* column = new QVBoxLayout(body);
     column->setContentsMargins(detailsMargin, 11, detailsMargin, 0);
     column->setSpacing(7);
@@ -78,7 +68,7 @@ QWidget* BatchDetails::makeBody() {
     column->addLayout(status);
     column->addWidget(m_sentence);
     column->addLayout(m_facts);
-    column->addLayout(m_attempts);
+    column->addWidget(m_attempts);
     column->addStretch();
     return body;
 }
@@ -95,7 +85,7 @@ void BatchDetails::refresh() {
     const bool one = calendar && batch && calendar->range.contains(*batch) && m_tools.picks.size() <= 1;
     present(one ? ofBatch(*calendar, *batch) : m_tools.picks.size() > 0 ? ofSelection() : ofCalendars());
     presentButtons();
-    loadAttempts(one ? calendar : nullptr, batch.value_or(0));
+    m_attempts->showBatch(one ? calendar : nullptr, batch.value_or(0));
 }
 
 BatchDetails::Content BatchDetails::ofBatch(const ShownCalendar& calendar, Batch batch) {
@@ -109,6 +99,9 @@ BatchDetails::Content BatchDetails::ofBatch(const ShownCalendar& calendar, Batch
         content.caption = tr("Within the lookback");
     else if (calendar.gaps.contains(batch) && !calendar.lookback.empty())
         content.caption = tr("Too old for the lookback to heal");
+    if (const QString change = Wording::clockChange(calendar.timeline.zone, calendar.timeline.window(batch));
+        calendar.timeline.grain == Grain::Day && !change.isEmpty())
+        content.facts.push_back({tr("Length"), change});
     if (cell.rows)
         content.facts.push_back({toQt(calendar.name), Wording::rows(*cell.rows)});
     for (const InputCounts& input : calendar.inputs)
@@ -226,9 +219,7 @@ void BatchDetails::presentTable(const Content& content) {
         m_facts->addWidget(value, row++, 1, Qt::AlignRight);
     }
     for (const Stop& stop : content.stops) {
-        QPushButton* link = makeButton(plainCaption(fitted(stop.text, stop.state)), "link");
-        link->setFont(font);
-        connect(link, &QPushButton::clicked, this, [this, stop] {
+        QPushButton* link = makeLink(fitted(stop.text, stop.state), [this, stop] {
             if (const ShownCalendar* calendar = m_tools.calendars.find(stop.node))
                 m_tools.goTo({calendar, stop.batches});
         });
@@ -261,55 +252,6 @@ void BatchDetails::presentButtons() {
     m_plan->setVisible(!picked.empty());
     if (const char* role = picked.empty() ? "" : "primary"; m_primary->property("role") != role)
         setRole(m_primary, role);
-}
-
-void BatchDetails::loadAttempts(const ShownCalendar* calendar, Batch batch) {
-    const Workspace* workspace = m_tools.bridge.workspace();
-    const auto subject =
-        calendar && workspace ? std::optional(Subject{calendar->node, batch, m_revision}) : std::nullopt;
-    if (subject == m_subject)
-        return;
-    if (!subject || !m_subject || subject->node != m_subject->node || subject->batch != m_subject->batch)
-        clearLayout(m_attempts);
-    m_subject = subject;
-    if (!subject)
-        return m_worker.cancel();
-    m_worker.start(
-        [path = workspace->historyPath(), node = calendar->node, timeline = calendar->timeline,
-         batch](std::stop_token) {
-            return History::open(path).and_then(
-                [&](const History& history) { return history.attempts(node, timeline, batch, 8); });
-        },
-        [this, last = calendar->cell(batch).lastAttempt](const Result<std::vector<AttemptRecord>>& attempts) {
-            presentAttempts(attempts.value_or(std::vector<AttemptRecord>()));
-            if (m_attempts->count() == 0 && last)
-                m_attempts->addWidget(
-                    makeLabel(tr("Last attempt: %1").arg(Wording::outcome(*last)), theme::Font::Caption));
-        });
-}
-
-void BatchDetails::presentAttempts(const std::vector<AttemptRecord>& attempts) {
-    clearLayout(m_attempts);
-    for (const AttemptRecord& attempt : attempts) {
-        const QString what = attempt.outcome == Outcome::Succeeded
-                                 ? tr("Wrote %1").arg(Wording::rows(attempt.inserted))
-                                 : Wording::outcome(attempt.outcome);
-        QPushButton* link = makeButton(tr("%1, %2").arg(what, Wording::age(attempt.at)), "link");
-        link->setFont(theme::font(theme::Font::Caption));
-        link->setIcon(theme::icon(outcomeIcon(attempt.outcome), outcomeTone(attempt.outcome)));
-        link->setIconSize({14, 14});
-        link->setToolTip(tr("Open the log of run %1").arg(attempt.run));
-        connect(link, &QPushButton::clicked, this, [this, attempt, node = m_subject->node] {
-            m_tools.showLog({attempt.run, node, attempt.batch});
-        });
-        m_attempts->addWidget(link);
-        if (&attempt != &attempts.front() || attempt.message.empty())
-            continue;
-        QLabel* message = makeWrapped(theme::Font::Caption);
-        message->setText(toQt(attempt.message).left(300));
-        message->setContentsMargins(18, 0, 0, 2);
-        m_attempts->addWidget(message);
-    }
 }
 
 } // namespace daybook

@@ -1,12 +1,11 @@
 #pragma once
 
-#include "history/records.h"
-#include "ui/bridge/worker.h"
 #include "ui/calendar/picks.h"
 #include "ui/theme/widgets.h"
 
 namespace daybook {
 
+class AttemptList;
 class BatchTools;
 
 /// The side pane: the chosen batch, the selection or else the model as a whole, and what can be done about
@@ -47,14 +46,6 @@ private:
         bool operator==(const Content&) const = default;
     };
 
-    /// The batch whose attempts are listed.
-    struct Subject {
-        std::string node;
-        Batch batch = 0;
-        RunId revision = 0;
-        bool operator==(const Subject&) const = default;
-    };
-
     QWidget* makeBody();
     void refresh();
     static Content ofBatch(const ShownCalendar& calendar, Batch batch);
@@ -64,23 +55,19 @@ private:
     void present(const Content& content);
     void presentTable(const Content& content);
     void presentButtons();
-    void loadAttempts(const ShownCalendar* calendar, Batch batch);
-    void presentAttempts(const std::vector<AttemptRecord>& attempts);
 
     BatchTools& m_tools;
     bool m_wholeProject;
     Content m_content;
-    std::optional<Subject> m_subject;
-    RunId m_revision = 0;
+
     QLabel* m_title;
     Chip* m_chip;
     QLabel* m_caption;
     QLabel* m_sentence;
     QGridLayout* m_facts;
-    QVBoxLayout* m_attempts;
+    AttemptList* m_attempts;
     QPushButton* m_primary;
     QPushButton* m_plan;
-    Worker m_worker;
 };
 
 } // namespace daybook

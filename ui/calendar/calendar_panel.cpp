@@ -8,6 +8,7 @@
 #include "ui/calendar/legend.h"
 #include "ui/calendar/wording.h"
 
+#include "ui/backfill/model_banner.h"
 #include <QScopedValueRollback>
 #include <QStyle>
 #include <QToolTip>
@@ -54,10 +55,11 @@ QWidget* CalendarPanel::makeCalendarPage() {
     bar->addSpacing(2);
     bar->addWidget(m_grain);
     bar->addSpacing(theme::gap);
-    bar->addWidget(new Legend(m_tools, Legend::Scope::CurrentModel), 1);
+    bar->addWidget(new Legend(m_tools, false), 1);
     bar->addWidget(m_list);
     bar->addWidget(new CountAge(m_tools, false));
     column->addWidget(new CountBanner(m_tools, false));
+    column->addWidget(new ModelBanner(m_tools));
 
     auto* cells = new QVBoxLayout;
     cells->addWidget(view, 1000); // the chart takes what the cells cannot use

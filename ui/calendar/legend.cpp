@@ -69,7 +69,7 @@ private:
     std::int64_t m_count = 0;
 };
 
-Legend::Legend(BatchTools& tools, Scope scope) : m_tools(tools), m_scope(scope) {
+Legend::Legend(BatchTools& tools, bool wholeProject) : m_tools(tools), m_wholeProject(wholeProject) {
     setFixedHeight(24);
     setSizePolicy(QSizePolicy::Expanding, QSizePolicy::Fixed);
     using enum State;
@@ -78,7 +78,7 @@ Legend::Legend(BatchTools& tools, Scope scope) : m_tools(tools), m_scope(scope) 
         Entry* entry = m_entries.emplace_back(new Entry(state, this));
         connect(entry, &Entry::clicked, this, [this, entry] {
             Picked picked;
-            for (const ShownCalendar* calendar : calendars())
+            for (const ShownCalendar* calendar : m_tools.calendarsIn(m_wholeProject))
                 picked[calendar->node] = entry->batches(*calendar);
             m_tools.pickAndShow(picked);
         });
@@ -87,12 +87,8 @@ Legend::Legend(BatchTools& tools, Scope scope) : m_tools(tools), m_scope(scope) 
     connect(&tools.bridge, &Bridge::currentModelChanged, this, &Legend::refresh);
 }
 
-std::vector<const ShownCalendar*> Legend::calendars() const {
-    return m_tools.calendarsIn(m_scope == Scope::Project);
-}
-
 void Legend::refresh() {
-    const auto counted = calendars();
+    const auto counted = m_tools.calendarsIn(m_wholeProject);
     for (Entry* entry : m_entries)
         entry->count(counted);
     std::vector<Entry*> ranked = m_entries;

@@ -13,19 +13,16 @@ class BatchTools;
 class Legend : public QWidget {
     Q_OBJECT
 public:
-    enum class Scope { CurrentModel, Project };
-
-    Legend(BatchTools& tools, Scope scope);
+    Legend(BatchTools& tools, bool wholeProject);
 
 private:
     class Entry;
 
-    std::vector<const ShownCalendar*> calendars() const;
     void refresh();
     void resizeEvent(QResizeEvent* event) override;
 
     BatchTools& m_tools;
-    Scope m_scope;
+    bool m_wholeProject;
     std::vector<Entry*> m_entries;
 };
 

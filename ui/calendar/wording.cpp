@@ -94,6 +94,14 @@ QString Wording::span(const Timeline& timeline, BatchRange range) {
     return range.size() == 1 ? end(range.first) : tr("%1 to %2").arg(end(range.first), end(range.last));
 }
 
+QString Wording::clockChange(const TimeZone& zone, const Window& window) {
+    if (zone.offsetAt(window.start) == zone.offsetAt(window.end))
+        return {};
+    const Duration length = window.end - window.start;
+    return tr("%1, as the clocks change")
+        .arg(length % 1h == 0h ? batches(length / 1h, Grain::Hour) : duration(length));
+}
+
 QString Wording::duration(Duration duration) {
     if (duration < 1ms)
         return tr("<1 ms");

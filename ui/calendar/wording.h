@@ -32,6 +32,9 @@ public:
     /// `6 Oct 2024 to 9 Oct 2024`
     static QString span(const Timeline& timeline, BatchRange range);
 
+    /// `23 hours, as the clocks change`, or nothing where they do not.
+    static QString clockChange(const TimeZone& zone, const Window& window);
+
     static QString duration(Duration duration);
     /// `5 min ago`
     static QString age(Instant time);

@@ -3,6 +3,7 @@
 #include "design/columns.h"
 #include "ui/config/setting_row.h"
 
+#include <QTimer>
 #include <algorithm>
 
 namespace daybook {
@@ -21,7 +22,8 @@ QString headingOf(design::SettingField::Group group) {
 } // namespace
 
 ConfigView::ConfigView(Preview& preview)
-    : m_bridge(preview.bridge()), m_empty(new EmptyState), m_form(new QScrollArea), m_problem(new Banner) {
+    : m_preview(preview), m_bridge(preview.bridge()), m_empty(new EmptyState), m_form(new QScrollArea),
+      m_problem(new Banner) {
     auto* sheet = new QWidget;
     setRole(sheet, "surface");
     QVBoxLayout* rows = flushColumn(sheet);
@@ -46,9 +48,11 @@ ConfigView::ConfigView(Preview& preview)
     column->addWidget(m_empty, 1);
     column->addWidget(m_form, 1);
     column->addWidget(m_problem);
-    connect(&m_bridge, &Bridge::workspaceChanged, this, &ConfigView::refresh);
+
     connect(&m_bridge, &Bridge::currentModelChanged, this, &ConfigView::refresh);
+    connect(&preview, &Preview::changed, this, &ConfigView::refresh);
     connect(&preview, &Preview::columnsLearnt, this, &ConfigView::refresh);
+    connect(&m_bridge, &Bridge::settingRequested, this, &ConfigView::goTo);
 }
 
 void ConfigView::showEvent(QShowEvent*) {
@@ -80,14 +84,28 @@ void ConfigView::refresh() {
         const auto state = std::ranges::find(states, row->state().field, &design::SettingState::field);
         row->setVisible(state != states.end());
         if (state != states.end())
-            row->present(*state, columnChoices(*state->field));
+            row->present(*state, choicesFor(*state->field));
     }
 }
 
-QStringList ConfigView::columnChoices(const design::SettingField& field) const {
+void ConfigView::goTo(std::string_view key) {
+    const auto row =
+        std::ranges::find(m_rows, key, [](const SettingRow* each) { return each->state().field->key; });
+    // Once the form, which may only now have been shown, is laid out.
+    QTimer::singleShot(0, this, [this, row = *row] {
+        m_form->widget()->adjustSize();
+        m_form->ensureWidgetVisible(row, 0, 3 * row->height());
+        row->setFocus();
+    });
+}
+
+QStringList ConfigView::choicesFor(const design::SettingField& field) const {
     QStringList choices;
     for (const std::string_view choice : field.choices)
         choices << toQt(choice);
+    if (field.kind == design::SettingField::Kind::Var && m_preview.good())
+        for (const std::string& var : m_preview.good()->compiled.varsRead)
+            choices << toQt(var);
     if (field.kind != design::SettingField::Kind::Column)
         return choices;
     const Workspace& workspace = *m_bridge.workspace();

@@ -22,8 +22,10 @@ protected:
 private:
     void refresh();
     void change(const design::SettingField& field, const QString& text);
-    QStringList columnChoices(const design::SettingField& field) const;
+    void goTo(std::string_view key);
+    QStringList choicesFor(const design::SettingField& field) const;
 
+    const Preview& m_preview;
     Bridge& m_bridge;
     EmptyState* m_empty;
     QScrollArea* m_form;

@@ -16,6 +16,7 @@ SettingRow::SettingRow(const design::SettingField& field) : m_state{&field}, m_o
     control->setAccessibleDescription(toQt(field.help));
     control->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Fixed);
     control->setMinimumWidth(90);
+    setFocusProxy(control);
     setToolTip(plainTip(toQt(field.help)));
     m_origin->setObjectName(toQt(field.name()) + "Origin");
     m_origin->makeClickable();
@@ -49,7 +50,7 @@ QWidget* SettingRow::makeControl() {
         connect(m_check, &QCheckBox::clicked, this, [this](bool on) { emit edited(on ? "true" : "false"); });
         return m_check;
     }
-    if (field.kind != Kind::Column && field.choices.empty())
+    if (field.kind != Kind::Column && field.kind != Kind::Var && field.choices.empty())
         return m_line = new QLineEdit;
     m_box = makeComboBox();
     m_box->setEditable(field.kind != Kind::Choice);

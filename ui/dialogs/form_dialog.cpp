@@ -59,6 +59,11 @@ void FormDialog::reject() {
         QDialog::reject();
 }
 
+void FormDialog::resizeEvent(QResizeEvent* event) {
+    QDialog::resizeEvent(event);
+    keepOnScreen(this);
+}
+
 QWidget* stackedField(const QString& label, const QString& name, QWidget* field) {
     field->setObjectName(name);
     field->setAccessibleName(label);

@@ -25,6 +25,9 @@ public:
     void finishWith(std::function<Result<>()> work);
     void reject() override;
 
+protected:
+    void resizeEvent(QResizeEvent* event) override;
+
 signals:
     /// The dialog stays open until it is accepted.
     void submitted();

@@ -6,8 +6,6 @@
 #include "design/search.h"
 #include "ui/bridge/strings.h"
 
-#include <QRegularExpression>
-
 #include <algorithm>
 
 namespace daybook {
@@ -159,8 +157,7 @@ void NewModelDialog::takeColumns(std::vector<Column> columns) {
         return showMessage("table", tr("This table has no date or time"), tr("Choose one that has."));
     m_key->setCurrentIndex(std::max(0, m_key->findText("id", Qt::MatchFixedString)));
     m_pages->setCurrentIndex(1);
-    static const QRegularExpression other("\\W+", QRegularExpression::UseUnicodePropertiesOption);
-    m_name->setText("fct_" + toQt(m_model.table.identifier).toLower().replace(other, "_"));
+    m_name->setText("fct_" + toQt(design::asName(m_model.table.identifier)));
     m_name->setFocus();
     m_name->selectAll();
     findBegin();

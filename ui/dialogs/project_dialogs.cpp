@@ -37,7 +37,7 @@ ItemList* listOfVars(const Manifest& manifest) {
 std::optional<CreatedProject> askForNewProject(QWidget* parent, const QString& suggested) {
     FormDialog dialog(parent, FormDialog::tr("New project"),
                       FormDialog::tr("An ordinary dbt project, and the warehouse that it builds in."),
-                      FormDialog::tr("Create project"), 520);
+                      FormDialog::tr("Create project"), TargetForm::dialogWidth);
     auto* folder = new QLineEdit(suggested.isEmpty() ? QDir::home().filePath("analytics") : suggested);
     auto* name = new QLineEdit(nameFromFolder(folder->text()));
     auto* form = new QHBoxLayout;
@@ -93,7 +93,7 @@ std::optional<ChosenTarget> askForTarget(QWidget* parent, const design::ProfileD
     FormDialog dialog(parent, isNew ? FormDialog::tr("New target") : FormDialog::tr("Edit target"),
                       FormDialog::tr("It is kept in %1, which dbt reads too.")
                           .arg(QDir::toNativeSeparators(pathText(profile.path))),
-                      FormDialog::tr("Save and use"), 520);
+                      FormDialog::tr("Save and use"), TargetForm::dialogWidth);
     auto* form =
         new TargetForm(dialog, std::move(target), [profile] { return [profile] { return profile; }; });
     ChosenTarget saved;

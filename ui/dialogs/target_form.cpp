@@ -12,6 +12,8 @@
 namespace daybook {
 namespace {
 
+constexpr int keyColumns = 3;
+
 void presentReport(Banner& banner, const DebugReport& report) {
     const auto worst = std::ranges::max_element(report.checks, {}, &DebugCheck::verdict);
     if (worst->verdict == DebugCheck::Verdict::Passed)
@@ -42,14 +44,15 @@ TargetForm::TargetForm(FormDialog& dialog, ChosenTarget target, std::function<Pr
     m_name->setEnabled(m_isNew);
     QVBoxLayout* column = flushColumn(this);
     column->setSpacing(theme::margin);
-    auto* first = new QHBoxLayout;
-    first->addWidget(stackedField(tr("Target"), "target", m_name), 1);
-    first->addWidget(stackedField(tr("Warehouse"), "type", m_type), 1);
+    auto* first = new QGridLayout;
+    first->addWidget(stackedField(tr("Target"), "target", m_name), 0, 0);
+    first->addWidget(stackedField(tr("Type"), "type", m_type), 0, 1);
     column->addLayout(first);
     column->addLayout(m_keys);
     column->addWidget(m_remember);
-    m_keys->setColumnStretch(0, 1);
-    m_keys->setColumnStretch(1, 1);
+    for (QGridLayout* grid : {first, m_keys})
+        for (int i = 0; i < keyColumns; ++i)
+            grid->setColumnStretch(i, 1);
     dialog.body()->addWidget(this);
     QPushButton* test = makeButton(tr("Test connection"));
     dialog.extras()->addWidget(test);
@@ -86,8 +89,8 @@ void TargetForm::showFields() {
 
 void TargetForm::addKey(const ProfileKey& key) {
     QWidget* field = key.kind == ProfileKey::Kind::Secret ? makeSecretField(key) : makeField(key);
-    m_keys->addWidget(stackedField(toQt(key.label), toQt(key.name), field), m_keys->count() / 2,
-                      m_keys->count() % 2);
+    m_keys->addWidget(stackedField(toQt(key.label), toQt(key.name), field), m_keys->count() / keyColumns,
+                      m_keys->count() % keyColumns);
 }
 
 QWidget* TargetForm::makeField(const ProfileKey& key) {
@@ -108,7 +111,7 @@ QWidget* TargetForm::makeField(const ProfileKey& key) {
     // dbt has no default for a port, and only one thread.
     if (const auto written = m_draft.keys.find(name); written != m_draft.keys.end())
         line->setText(toQt(written->second));
-    else if (m_isNew && key.kind == ProfileKey::Kind::Number)
+    else if (m_isNew && (key.required || key.kind == ProfileKey::Kind::Number))
         line->setText(toQt(key.fallback));
     if (name != "threads")
         line->setPlaceholderText(toQt(key.fallback));

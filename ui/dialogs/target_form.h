@@ -22,6 +22,8 @@ class TargetForm : public QWidget {
 public:
     using ProfileSource = std::function<Result<design::ProfileDraft>()>;
 
+    static constexpr int dialogWidth = 660;
+
     /// Adds itself to the dialog. A target with no keys is a new one. `profile` is called on the window's
     /// thread, and what it gives on another.
     TargetForm(FormDialog& dialog, ChosenTarget target, std::function<ProfileSource()> profile);

@@ -39,12 +39,12 @@ CodeView::CodeView(Language language, QWidget* parent)
         setLexer(new QsciLexerYAML(this));
     else if (language != Language::Plain)
         setLexer(new SqlLexer(language == Language::Template, this));
-    // Escape is for the dialog around it.
-    standardCommands()->find(QsciCommand::Cancel)->setKey(0);
+
     setMarginWidth(1, 0);
     setExtraAscent(1);
     setExtraDescent(1);
     setCaretWidth(2);
+    SendScintilla(SCI_SETIDLESTYLING, SC_IDLESTYLING_TOVISIBLE);
     setScrollWidth(1);
     setScrollWidthTracking(true);
     setViewportMargins(0, 6, 0, 0);
@@ -114,6 +114,12 @@ bool CodeView::isMarked(Mark mark, int position) const {
 void CodeView::changeEvent(QEvent* event) {
     // QsciScintilla would take the style sheet's font and palette for its default style.
     QAbstractScrollArea::changeEvent(event); // NOLINT(bugprone-parent-virtual-call)
+}
+
+void CodeView::keyPressEvent(QKeyEvent* event) {
+    if (event->key() == Qt::Key_Escape) // for the dialog around it
+        return event->ignore();
+    QsciScintilla::keyPressEvent(event);
 }
 
 void CodeView::contextMenuEvent(QContextMenuEvent* event) {

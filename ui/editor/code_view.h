@@ -4,6 +4,7 @@
 #include "sql/flavour.h"
 
 #include <Qsci/qsciscintilla.h>
+#include <chrono>
 
 namespace daybook {
 
@@ -19,6 +20,9 @@ public:
     void setFlavour(sql::Flavour flavour);
     /// Valid until the next change.
     std::string_view bytes() const;
+    /// Whether work on the whole text would be felt at each key, and so waits for a pause in the typing.
+    bool isLarge() const { return length() > 1 << 20; }
+    static constexpr std::chrono::milliseconds typingPause{400};
     /// Changes only what differs, as one step to undo, so that the view keeps its place.
     void changeTo(std::string_view text);
     void setDimmed(bool dimmed);
@@ -39,6 +43,7 @@ public:
 
 protected:
     void changeEvent(QEvent* event) override;
+    void keyPressEvent(QKeyEvent* event) override;
     void contextMenuEvent(QContextMenuEvent* event) override;
     void setCodeFont(const QFont& font);
 

@@ -10,8 +10,6 @@
 namespace daybook {
 namespace {
 
-constexpr std::size_t maxCompletedBytes = 512 << 10;
-
 QString iconOfCompletion(design::Completion::Kind kind) {
     using enum design::Completion::Kind;
     switch (kind) {
@@ -59,7 +57,7 @@ void CompletionPopup::attach(CodeEditor* editor, std::string file) {
 }
 
 void CompletionPopup::look(bool asked) {
-    if (!m_editor || !m_bridge.workspace() || m_editor->bytes().size() > maxCompletedBytes)
+    if (!m_editor || !m_bridge.workspace() || m_editor->isLarge())
         return;
     const int caret = m_editor->position();
     m_worker.start([workspace = *m_bridge.workspace(), file = m_file, text = std::string(m_editor->bytes()),

@@ -30,6 +30,9 @@ FileEditor::FileEditor(Bridge& bridge, WorkQueue& disk, std::string file)
     column->addWidget(m_code, 1);
     setFocusProxy(m_code);
     m_code->setReadOnly(true);
+    m_pause.setSingleShot(true);
+    m_pause.setInterval(CodeView::typingPause);
+    connect(&m_pause, &QTimer::timeout, this, &FileEditor::syncBuffer);
     m_recoveryTimer.setSingleShot(true);
     m_recoveryTimer.setInterval(500);
     connect(&m_recoveryTimer, &QTimer::timeout, this, &FileEditor::syncRecovery);
@@ -159,7 +162,10 @@ void FileEditor::abandon() {
 
 /// One key can make several changes, and Replace All thousands, so they are taken together.
 void FileEditor::noteChange() {
-    if (!std::exchange(m_syncDue, true))
+    const bool wasDue = std::exchange(m_syncDue, true);
+    if (m_modified && m_code->isLarge()) // a run must know of the first change at once
+        m_pause.start();
+    else if (!wasDue)
         QMetaObject::invokeMethod(this, &FileEditor::syncBuffer, Qt::QueuedConnection);
 }
 
@@ -182,10 +188,10 @@ void FileEditor::syncBuffer() {
 void FileEditor::syncRecovery() {
     m_recoveryTimer.stop();
     // In a conflict the text was edited from none of what is known to be on disk.
-    const UnsavedText unsaved{m_file, m_modified ? std::string(m_code->bytes()) : "",
-                              m_conflict ? "" : digest(m_saved.text)};
+    UnsavedText unsaved{m_file, m_modified ? std::string(m_code->bytes()) : "",
+                        m_conflict ? "" : digest(m_saved.text)};
     m_disk.add(
-        [dir = m_projectDir, unsaved, keep = m_modified] {
+        [dir = m_projectDir, unsaved = std::move(unsaved), keep = m_modified] {
             return keep ? keepUnsaved(dir, unsaved) : forgetUnsaved(dir, unsaved.file);
         },
         [&bridge = m_bridge](const Result<>& kept) {

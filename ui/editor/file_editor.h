@@ -61,6 +61,7 @@ private:
     bool m_missing = false;
     /// What is on disk, while the user has yet to choose between it and the text here.
     std::optional<design::StoredText> m_conflict;
+    QTimer m_pause;
     QTimer m_recoveryTimer;
 };
 

@@ -39,11 +39,19 @@ FindBar::FindBar(QWidget* parent)
     add(replacing, makeButton(tr("Replace")), [this] { replaceOne(); });
     add(replacing, makeButton(tr("Replace all")), [this] { replaceEvery(); });
     m_replaceRow = replacing->parentWidget();
+    m_findPause.setSingleShot(true);
+    m_markPause.setSingleShot(true);
+    connect(&m_findPause, &QTimer::timeout, this, &FindBar::findTyped);
+    connect(&m_markPause, &QTimer::timeout, this, &FindBar::markMatches);
     connect(m_find, &SearchField::changed, this, [this] {
-        if (m_editor)
-            selectFrom(m_editor->SendScintilla(Scintilla::SCI_GETSELECTIONSTART), true);
+        m_editor && m_editor->isLarge() ? m_findPause.start(CodeView::typingPause) : findTyped();
     });
     hide();
+}
+
+void FindBar::findTyped() {
+    if (m_editor)
+        selectFrom(m_editor->SendScintilla(Scintilla::SCI_GETSELECTIONSTART), true);
 }
 
 void FindBar::attach(CodeEditor* editor) {
@@ -57,7 +65,7 @@ void FindBar::attach(CodeEditor* editor) {
     // Scintilla must not be searched from within its own notice of a change.
     connect(editor, &QsciScintilla::textChanged, this, [this] {
         if (isVisible() && !m_replacing)
-            QMetaObject::invokeMethod(this, &FindBar::markMatches, Qt::QueuedConnection);
+            m_markPause.start(m_editor->isLarge() ? CodeView::typingPause : std::chrono::milliseconds());
     });
     markMatches();
 }
@@ -140,27 +148,28 @@ void FindBar::replaceEvery() {
 }
 
 void FindBar::selectFrom(long position, bool forward) {
-    std::optional<Match> next = search(position);
-    if (!forward) {
-        const auto found = matches();
+    const std::vector<Match> found = matches();
+    std::optional<Match> next;
+    if (!found.empty()) {
         const auto after = std::ranges::lower_bound(found, position, {}, &Match::first);
-        next =
-            found.empty() ? std::nullopt : std::optional(after == found.begin() ? found.back() : after[-1]);
-    } else if (!next) {
-        next = search(0);
+        next = forward                  ? search(position).value_or(found.front())
+               : after == found.begin() ? found.back()
+                                        : after[-1];
     }
     if (next) {
         m_editor->ensureLineVisible(m_editor->lineOf(static_cast<int>(next->first)));
         m_editor->SendScintilla(Scintilla::SCI_SETSEL, next->first, next->second);
     }
-    markMatches();
+    mark(isVisible() ? found : std::vector<Match>());
 }
 
 void FindBar::markMatches() {
-    if (!m_editor)
-        return;
+    if (m_editor)
+        mark(isVisible() ? matches() : std::vector<Match>());
+}
+
+void FindBar::mark(const std::vector<Match>& found) {
     m_editor->clearMarks(CodeView::Found);
-    const auto found = isVisible() ? matches() : std::vector<Match>();
     for (const auto& [begin, end] : found)
         m_editor->mark(CodeView::Found, begin, end - begin);
     const auto current =

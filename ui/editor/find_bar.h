@@ -5,6 +5,7 @@
 
 #include <QLabel>
 #include <QPointer>
+#include <QTimer>
 
 namespace daybook {
 
@@ -32,7 +33,10 @@ private:
     void replaceOne();
     void replaceEvery();
     void selectFrom(long position, bool forward);
+
+    void findTyped();
     void markMatches();
+    void mark(const std::vector<Match>& found);
     void dismiss();
 
     QPointer<CodeEditor> m_editor;
@@ -41,6 +45,8 @@ private:
     QWidget* m_replaceRow;
     QLabel* m_count;
     bool m_replacing = false;
+    QTimer m_findPause;
+    QTimer m_markPause;
 };
 
 } // namespace daybook

@@ -10,8 +10,8 @@
 namespace daybook {
 namespace {
 
-/// A quote can change the colour of all that follows, so the whole text is read on each change.
-constexpr std::size_t maxColouredBytes = 512 << 10;
+/// How far to read on either side of what is to be coloured. Most files lie wholly within it.
+constexpr long lexerReach = 16 << 10;
 
 /// The font would draw `>=` as one sign. It cannot across two styles, and these two have one colour.
 void breakLigatures(std::vector<design::Ink>& inks) {
@@ -24,31 +24,45 @@ void breakLigatures(std::vector<design::Ink>& inks) {
 } // namespace
 
 void SqlLexer::setFlavour(sql::Flavour flavour) {
-    if (std::exchange(m_flavour, flavour) != flavour && editor())
-        editor()->recolor();
+    if (std::exchange(m_flavour, flavour) == flavour || !editor())
+        return;
+    startStyling(0); // Scintilla asks again for what comes into view
+    editor()->viewport()->update();
 }
 
 QString SqlLexer::description(int style) const {
     return style <= static_cast<int>(design::Ink::JinjaPunctuation) ? QString::number(style) : QString();
 }
 
-void SqlLexer::styleText(int, int) {
-    const std::size_t size = editor()->length();
-    startStyling(0);
-    if (size > maxColouredBytes)
-        return setStyling(static_cast<int>(size), 0);
-    const std::string_view text(
-        static_cast<const char*>(editor()->SendScintillaPtrResult(QsciScintilla::SCI_GETCHARACTERPOINTER)),
-        size);
-    auto inks = m_withJinja ? design::colourTemplate(text, m_flavour) : design::colourSql(text, m_flavour);
-    breakLigatures(inks);
-    editor()->SendScintilla(QsciScintilla::SCI_SETSTYLINGEX, size,
-                            reinterpret_cast<const char*>(inks.data()));
-    if (m_withJinja)
-        fold(text);
+long SqlLexer::lineAt(long position) const {
+    return editor()->SendScintilla(QsciScintilla::SCI_LINEFROMPOSITION, std::max(position, 0L));
 }
 
-void SqlLexer::fold(std::string_view text) {
+long SqlLexer::startOf(long line) const {
+    return editor()->SendScintilla(QsciScintilla::SCI_POSITIONFROMLINE, line);
+}
+
+void SqlLexer::styleText(int start, int end) {
+    // Reading can start at any line that no tag, quote or comment runs into.
+    long line = lineAt(start - lexerReach);
+    while (line > 0 && editor()->SendScintilla(QsciScintilla::SCI_GETSTYLEAT, startOf(line) - 1) !=
+                           static_cast<long>(design::Ink::Plain))
+        --line;
+    const long from = startOf(line);
+    const long to = startOf(lineAt(end + lexerReach) + 1);
+    std::string text(static_cast<std::size_t>(to - from), '\0');
+    editor()->SendScintilla(QsciScintilla::SCI_GETTEXTRANGE, from, to, text.data());
+
+    auto inks = m_withJinja ? design::colourTemplate(text, m_flavour) : design::colourSql(text, m_flavour);
+    breakLigatures(inks);
+    startStyling(static_cast<int>(from));
+    editor()->SendScintilla(QsciScintilla::SCI_SETSTYLINGEX, inks.size(),
+                            reinterpret_cast<const char*>(inks.data()));
+    if (m_withJinja)
+        fold(text, line);
+}
+
+void SqlLexer::fold(std::string_view text, long firstLine) {
     const auto lines = split(text, "\n");
     int below = 0;
     for (std::size_t line = lines.size(); line-- > 0;) {
@@ -59,7 +73,7 @@ void SqlLexer::fold(std::string_view text) {
             level = own | (own < below ? QsciScintilla::SC_FOLDLEVELHEADERFLAG : 0);
             below = own;
         }
-        editor()->SendScintilla(QsciScintilla::SCI_SETFOLDLEVEL, line,
+        editor()->SendScintilla(QsciScintilla::SCI_SETFOLDLEVEL, firstLine + line,
                                 long{level + QsciScintilla::SC_FOLDLEVELBASE});
     }
 }

@@ -20,7 +20,9 @@ public:
     static QColor colorOf(design::Ink ink);
 
 private:
-    void fold(std::string_view text);
+    long lineAt(long position) const;
+    long startOf(long line) const;
+    void fold(std::string_view text, long firstLine);
 
     bool m_withJinja;
     sql::Flavour m_flavour = sql::Flavour::Postgres;

@@ -4,6 +4,7 @@
 #include "ui/theme/node_look.h"
 #include "ui/theme/widgets.h"
 
+#include "ui/calendar/wording.h"
 #include <QPainter>
 #include <QStyleOptionGraphicsItem>
 
@@ -70,7 +71,7 @@ void LineageCard::paint(QPainter* painter, const QStyleOptionGraphicsItem* optio
     if (m_hidden > 0)
         painter->drawText(text, Qt::AlignBottom | Qt::AlignRight, QString("+%1").arg(m_hidden));
     if (m_gaps > 0) {
-        const QString gaps = m_gaps == 1 ? QObject::tr("1 gap") : QObject::tr("%1 gaps").arg(m_gaps);
+        const QString gaps = Wording::gaps(m_gaps);
         const QSize size = Chip::sizeFor(gaps);
         Chip::paint(*painter,
                     {QPoint(qRound(m_rect.right()) - size.width() - 8, qRound(m_rect.top()) - 12), size},

@@ -41,7 +41,7 @@ QWidget* OverviewPanel::makeOverviewPage() {
 
     QVBoxLayout* column = flushColumn(page);
     QHBoxLayout* bar = addBar(column);
-    bar->addWidget(new Legend(m_tools, Legend::Scope::Project), 1);
+    bar->addWidget(new Legend(m_tools, true), 1);
     bar->addWidget(zoom);
     bar->addSpacing(4);
     bar->addWidget(fill);

@@ -4,8 +4,8 @@
 
 namespace daybook {
 
-AskingView::AskingView(Preview& preview, Wording wording, QWidget* content, bool offersFirstBuild)
-    : m_preview(preview), m_wording(std::move(wording)), m_pages(new QStackedWidget), m_empty(new EmptyState),
+AskingView::AskingView(Preview& preview, Prompt prompt, QWidget* content, bool offersFirstBuild)
+    : m_preview(preview), m_prompt(std::move(prompt)), m_pages(new QStackedWidget), m_empty(new EmptyState),
       m_content(content), m_stale(new Banner), m_summary(makeLabel({}, theme::Font::Caption)) {
     QVBoxLayout* column = flushColumn(this);
     m_bar = addBar(column);
@@ -67,10 +67,10 @@ void AskingView::noteEdit() {
 
 void AskingView::showPrompt() {
     if (m_preview.bridge().currentNode())
-        m_empty->present(m_wording.icon, m_wording.title, m_wording.body,
-                         {m_wording.action, [this] { fetch(); }});
+        m_empty->present(m_prompt.icon, m_prompt.title, m_prompt.body,
+                         {m_prompt.action, [this] { fetch(); }});
     else
-        m_empty->present(m_wording.icon, tr("No model to preview"), tr("Choose one in the list."));
+        m_empty->present(m_prompt.icon, tr("No model to preview"), tr("Choose one in the list."));
     showPage(m_empty);
 }
 

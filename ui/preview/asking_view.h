@@ -15,14 +15,14 @@ public:
     void fetch();
 
 protected:
-    struct Wording {
+    struct Prompt {
         QString icon;
         QString title;
         QString body;
         QString action;
     };
 
-    AskingView(Preview& preview, Wording wording, QWidget* content, bool offersFirstBuild);
+    AskingView(Preview& preview, Prompt prompt, QWidget* content, bool offersFirstBuild);
 
     /// Starts the worker on the current model, and ends in `showAnswer` or `showFailure`.
     virtual void start(const Workspace& workspace, NodeIndex node) = 0;
@@ -43,7 +43,7 @@ private:
     void noteEdit();
 
     Preview& m_preview;
-    Wording m_wording;
+    Prompt m_prompt;
     QHBoxLayout* m_bar = nullptr;
     QStackedWidget* m_pages;
     EmptyState* m_empty;

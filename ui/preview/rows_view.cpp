@@ -1,7 +1,6 @@
 #include "ui/preview/rows_view.h"
 
 #include "base/files.h"
-#include "base/text.h"
 #include "design/table_export.h"
 
 #include <QAction>
@@ -10,6 +9,7 @@
 #include <QGuiApplication>
 #include <QHeaderView>
 
+#include "ui/calendar/wording.h"
 #include <algorithm>
 
 namespace daybook {
@@ -96,7 +96,7 @@ void RowsView::start(const Workspace& workspace, NodeIndex node) {
 }
 
 void RowsView::present(QueryResult result) {
-    const QString rows = toQt(counted(std::ssize(result.rows), "row"));
+    const QString rows = Wording::rows(std::ssize(result.rows));
     showAnswer(result.truncated ? tr("First %1").arg(rows) : rows);
     m_rows->setResult(std::move(result));
     for (int column = 0; column < std::min(m_rows->columnCount({}), 40); ++column) {
@@ -132,7 +132,7 @@ void RowsView::exportCsv() {
         tr("CSV (*.csv)"));
     if (path.isEmpty())
         return;
-    const QString rows = toQt(counted(m_rows->rowCount({}), "row"));
+    const QString rows = Wording::rows(m_rows->rowCount({}));
     const QString done =
         m_rows->result().truncated ? tr("Exported only the first %1, to %2.") : tr("Exported %1 to %2.");
     m_exporter.start([path, result = m_rows->result()](

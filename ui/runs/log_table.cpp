@@ -154,7 +154,7 @@ LogTable::LogTable(QWidget* parent) : QTableView(parent), m_model(new Model(this
 
     horizontalHeader()->setSectionsClickable(false);
     horizontalHeader()->setHighlightSections(false);
-    horizontalHeader()->setDefaultSectionSize(70);
+    horizontalHeader()->setDefaultSectionSize(72);
     horizontalHeader()->setSectionResizeMode(NameColumn, QHeaderView::Stretch);
     connect(this, &QTableView::clicked, this, [this](const QModelIndex& index) {
         if (const OutlineRow& row = rows()[static_cast<std::size_t>(index.row())]; row.hasChildren)
@@ -223,6 +223,12 @@ void LogTable::goTo(JobId job, const std::function<bool(const OutlineRow&)>& fit
 void LogTable::currentChanged(const QModelIndex& current, const QModelIndex& previous) {
     QTableView::currentChanged(current, previous);
     emit rowChanged();
+}
+
+void LogTable::resizeEvent(QResizeEvent* event) {
+    QTableView::resizeEvent(event);
+    if (event->size().height() != event->oldSize().height())
+        scrollTo(currentIndex());
 }
 
 void LogTable::keyPressEvent(QKeyEvent* event) {

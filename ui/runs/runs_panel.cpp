@@ -38,7 +38,7 @@ RunsPanel::RunsPanel(BatchTools& tools, QWidget* parent)
     : QWidget(parent), m_tools(tools), m_search(makeSearchField(tr("Search models, errors and SQL"))),
       m_show(new Segments({tr("All"), tr("Problems")})), m_pages(new QStackedLayout),
       m_absence(new EmptyState), m_list(new ItemList), m_timeline(new ThreadTimeline), m_table(new LogTable),
-      m_step(new StepView(tools.bridge)) {
+      m_step(new StepView(tools)), m_retry(makeButton(tr("Retry all that failed"), "quiet", "refresh")) {
     setRole(this, "surface");
     QVBoxLayout* column = flushColumn(this);
     makeBar(column);
@@ -77,6 +77,10 @@ void RunsPanel::makeBar(QVBoxLayout* column) {
     bar->addSpacing(4);
     bar->addWidget(m_show);
     bar->addStretch();
+    m_retry->setToolTip(
+        tr("Runs again every batch whose last attempt failed, was cancelled or was interrupted."));
+    connect(m_retry, &QPushButton::clicked, m_tools.actions.retry, &QAction::trigger);
+    bar->addWidget(m_retry);
     const auto addButton = [&](const QString& text, const QString& icon, const std::function<void()>& act) {
         QPushButton* button = makeButton(text, "quiet", icon);
         connect(button, &QPushButton::clicked, this, act);
@@ -107,7 +111,7 @@ QWidget* RunsPanel::makePanes() {
         panes->addWidget(pane);
         panes->setStretchFactor(panes->count() - 1, pane == m_list ? 0 : 1);
     }
-    panes->setSizes({276, 460, 400});
+    panes->setSizes({256, 500, 380});
     return panes;
 }
 
@@ -169,6 +173,7 @@ void RunsPanel::presentAbsence() {
     for (QWidget* button : m_logButtons)
         button->setEnabled(m_log != nullptr);
     m_pages->setCurrentIndex(m_log ? 1 : 0);
+    m_retry->setVisible(m_log && m_log->run.outcome != Outcome::Running && isRetriable(m_log->run.outcome));
     if (m_search->text().isEmpty() && m_show->current() == 0)
         return m_absence->present(
             "list", tr("No runs yet"),

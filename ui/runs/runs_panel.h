@@ -55,6 +55,7 @@ private:
     ThreadTimeline* m_timeline;
     LogTable* m_table;
     StepView* m_step;
+    QPushButton* m_retry;
     std::vector<QWidget*> m_logButtons;
 
     std::filesystem::path m_path;

@@ -1,6 +1,8 @@
 #include "ui/runs/step_view.h"
 
 #include "history/history.h"
+#include "ui/backfill/batch_tools.h"
+#include "ui/backfill/remedies.h"
 #include "ui/calendar/wording.h"
 #include "ui/runs/log_text.h"
 
@@ -22,16 +24,24 @@ std::vector<StepNumber> stepsOf(const RunLog& log, const OutlineRow& row) {
     return numbers;
 }
 
+/// To whole lines where it has several, so that sample rows stay and the advice after them goes.
+QString shortened(const QString& message) {
+    if (message.size() <= longestBanner)
+        return message;
+    const QString start = message.left(longestBanner);
+    return start.contains('\n') ? start.section('\n', 0, -2) : start + "…";
+}
+
 QString prefaceOf(const OutlineRow& row, std::size_t steps) {
     QStringList lines;
     if (row.isJob())
         for (const std::string& note : row.job->notes)
             lines << toQt(note);
+    if (toQt(row.message()).size() > longestBanner)
+        lines << toQt(row.message());
     if (row.attempt)
         lines << StepView::tr("From %1, up to but not including %2")
                      .arg(toQt(utcText(row.attempt->window.start)), toQt(utcText(row.attempt->window.end)));
-    if (toQt(row.message()).size() > longestBanner)
-        lines << toQt(row.message());
     if (row.outcome() == Outcome::Running && !row.isJob())
         lines << StepView::tr("Its statements appear here when it ends.");
     else if (row.attempt && !row.step)
@@ -43,7 +53,8 @@ QString prefaceOf(const OutlineRow& row, std::size_t steps) {
 
 } // namespace
 
-StepView::StepView(Bridge& bridge) : m_bridge(bridge), m_message(new Banner), m_sql(new SqlView) {
+StepView::StepView(BatchTools& tools)
+    : m_tools(tools), m_bridge(tools.bridge), m_message(new Banner), m_sql(new SqlView) {
     m_sql->setObjectName("sentSql");
     m_sql->setAccessibleName(tr("The SQL as sent"));
     QVBoxLayout* column = flushColumn(this);
@@ -80,15 +91,21 @@ void StepView::present(const RunLog* log, const OutlineRow* row) {
 void StepView::presentMessage(const OutlineRow& row) {
     const std::optional<Diagnostic>& error = row.job->error;
     if (isSuccess(row.outcome()) ? row.outcome() != Outcome::Warned : row.message().empty())
-        return m_message->hide();
+        return presentWarning(*row.job);
     const QString text = row.isJob() && error ? explain(*error) : toQt(row.message());
-    std::vector<Remedy> remedies;
-    if (error && !error->file.empty() && row.outcome() == Outcome::Failed)
+    std::vector<Remedy> remedies = remediesFor(m_tools, row.job->node, text.toStdString());
+    if (remedies.empty() && error && !error->file.empty() && row.outcome() == Outcome::Failed)
         remedies.push_back(
             {error->span.line > 0 ? tr("Go to line %1").arg(error->span.line) : tr("Open the file"),
              [this, place = *error] { m_bridge.requestFile(place.file, place.span); }});
-    m_message->present(outcomeTone(row.outcome()),
-                       text.size() > longestBanner ? text.left(longestBanner) + "…" : text, remedies);
+    m_message->present(outcomeTone(row.outcome()), shortened(text), remedies);
+}
+
+void StepView::presentWarning(const JobRecord& job) {
+    for (const std::string& note : job.notes)
+        if (const auto remedies = remediesFor(m_tools, job.node, note); !remedies.empty())
+            return m_message->present(theme::Tone::Warning, toQt(note), remedies);
+    m_message->hide();
 }
 
 } // namespace daybook

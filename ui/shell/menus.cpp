@@ -150,9 +150,7 @@ void Menus::addModelMenu() {
         return [this, command, reach] { m_parts.nodes.run(m_parts.bridge.currentModel(), command, reach); };
     };
     const auto forProject = [this](Command command) {
-        return [this, command] {
-            m_parts.tools.runs.start({.command = command, .preview = false, .origin = "window"});
-        };
+        return [this, command] { m_parts.tools.runs.start({.command = command}); };
     };
     m_run = add(menu, tr("&Run"), Qt::CTRL | Qt::Key_R, Needs::Model, runner(Command::Run));
     add(menu, tr("&Build"), Qt::CTRL | Qt::Key_B, Needs::Model, runner(Command::Build));
@@ -162,7 +160,7 @@ void Menus::addModelMenu() {
     add(menu, tr("Build with Its &Children"), {}, Needs::Model,
         runner(Command::Build, design::Reach::Downstream));
     add(menu, tr("Rebuild in &Full…"), {}, Needs::Model,
-        [this] { m_parts.nodes.rebuild(m_parts.bridge.currentModel()); });
+        [this] { m_parts.tools.actions.rebuild(m_parts.bridge.currentModel()); });
     menu->addSeparator();
     add(menu, tr("Run the Project"), Qt::CTRL | Qt::SHIFT | Qt::Key_R, Needs::Workspace,
         forProject(Command::Run));

@@ -22,8 +22,8 @@ QString warningOfReaders(const Manifest& manifest, NodeIndex node) {
 
 } // namespace
 
-NodeCommands::NodeCommands(Bridge& bridge, RunQueue& runs, EditorTabs& editors, QWidget* window)
-    : m_bridge(bridge), m_runs(runs), m_editors(editors), m_window(window) {}
+NodeCommands::NodeCommands(BatchTools& tools, EditorTabs& editors, QWidget* window)
+    : m_bridge(tools.bridge), m_tools(tools), m_editors(editors), m_window(window) {}
 
 void NodeCommands::whenSavedWith(const std::string& node, NodeStep next) {
     m_bridge.whenSaved(this, [this, node, next = std::move(next)](const Workspace& workspace) {
@@ -36,21 +36,7 @@ void NodeCommands::whenSavedWith(const std::string& node, NodeStep next) {
 
 void NodeCommands::run(const std::string& node, Command command, design::Reach reach) {
     whenSavedWith(node, [this, command, reach](const Workspace& workspace, NodeIndex index) {
-        m_runs.enqueue({workspace, design::requestFor(*workspace.manifest, index, command, reach)});
-    });
-}
-
-void NodeCommands::rebuild(const std::string& node) {
-    whenSavedWith(node, [this](const Workspace& workspace, NodeIndex index) {
-        const QString title =
-            tr("Rebuild %1 on %2?")
-                .arg(toQt(workspace.manifest->node(index).name), toQt(workspace.dialect().target().name));
-        if (ask(m_window, title, tr("All of its rows are made again from its inputs, as by --full-refresh."),
-                {tr("Rebuild")}) != 0)
-            return;
-        RunRequest request = design::requestFor(*workspace.manifest, index, Command::Run);
-        request.fullRefresh = true;
-        m_runs.start(request);
+        m_tools.runs.enqueue({workspace, design::requestFor(*workspace.manifest, index, command, reach)});
     });
 }
 
@@ -103,7 +89,7 @@ void NodeCommands::buildStaging(const std::string& modelFile) {
         const Manifest& manifest = *workspace.manifest;
         if (const auto model = design::nodeOfFile(manifest, modelFile);
             model && !manifest.parents[*model].empty())
-            m_runs.enqueue(
+            m_tools.runs.enqueue(
                 {workspace, design::requestFor(manifest, manifest.parents[*model].front(), Command::Run)});
     });
 }
@@ -150,6 +136,7 @@ void NodeCommands::popUpMenu(const std::string& node, const QPoint& at) {
             [this, node] { run(node, Command::Build, design::Reach::Upstream); });
         add({}, tr("Build with Its Children"),
             [this, node] { run(node, Command::Build, design::Reach::Downstream); });
+        add({}, tr("Rebuild in Full…"), [this, node] { m_tools.actions.rebuild(node); })->setEnabled(built);
         menu->addSeparator();
         add("settings", tr("Open Its YAML"), [this, file = target.yamlFile] {
             m_bridge.requestFile(file);

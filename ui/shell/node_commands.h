@@ -1,9 +1,9 @@
 #pragma once
 
 #include "design/node_requests.h"
-#include "ui/backfill/run_queue.h"
 #include "ui/editor/editor_tabs.h"
 
+#include "ui/backfill/batch_tools.h"
 #include <QMenu>
 
 namespace daybook {
@@ -12,11 +12,10 @@ namespace daybook {
 class NodeCommands : public QObject {
     Q_OBJECT
 public:
-    NodeCommands(Bridge& bridge, RunQueue& runs, EditorTabs& editors, QWidget* window);
+    NodeCommands(BatchTools& tools, EditorTabs& editors, QWidget* window);
 
     void run(const std::string& node, Command command, design::Reach reach = design::Reach::Alone);
-    /// Asks first.
-    void rebuild(const std::string& node);
+
     void rename(const std::string& node);
     void remove(const std::string& node);
     void newModel();
@@ -36,7 +35,7 @@ private:
     void buildStaging(const std::string& modelFile);
 
     Bridge& m_bridge;
-    RunQueue& m_runs;
+    BatchTools& m_tools;
     EditorTabs& m_editors;
     QWidget* m_window;
     WorkQueue m_disk;

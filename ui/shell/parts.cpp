@@ -5,10 +5,10 @@ namespace daybook {
 Parts::Parts(QWidget* window)
     : window(window), tools(bridge, window), preview(bridge), watcher(bridge),
       editors(new EditorTabs(bridge, window)),
-      projects(bridge, *editors, window, [this] { return mayLeave(); }),
-      nodes(bridge, tools.runs, *editors, window), models(new ModelList(bridge, tools.calendars, watcher)),
-      plan(new PlanView(preview)), rows(new RowsView(preview)), problems(new ProblemsPanel(preview)),
-      search(new SearchPanel(bridge)), quickOpen(new QuickOpen(bridge, window)) {
+      projects(bridge, *editors, window, [this] { return mayLeave(); }), nodes(tools, *editors, window),
+      models(new ModelList(bridge, tools.calendars, watcher)), plan(new PlanView(preview)),
+      rows(new RowsView(preview)), problems(new ProblemsPanel(preview)), search(new SearchPanel(bridge)),
+      quickOpen(new QuickOpen(bridge, window)) {
     QObject::connect(editors, &EditorTabs::fileSaved, &watcher, &ProjectWatcher::scan);
     QObject::connect(&nodes, &NodeCommands::filesWritten, &watcher, &ProjectWatcher::scan);
     QObject::connect(&watcher, &ProjectWatcher::filesChanged, editors, &EditorTabs::checkDisk);

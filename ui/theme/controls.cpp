@@ -32,6 +32,14 @@ QLabel* makeParagraph(const QString& text) {
     return label;
 }
 
+QLabel* makeWrapped(const QString& text, theme::Font font) {
+    QLabel* label = makeLabel(text, font);
+    label->setWordWrap(true);
+    label->setTextInteractionFlags(Qt::TextSelectableByMouse);
+    label->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
+    return label;
+}
+
 QPushButton* makeButton(const QString& text, const char* role, const QString& icon) {
     auto* button = new QPushButton(text);
     const bool primary = qstrcmp(role, "primary") == 0;
@@ -41,9 +49,15 @@ QPushButton* makeButton(const QString& text, const char* role, const QString& ic
     button->setIconSize({19, 16});
     if (!icon.isEmpty())
         button->setIcon(primary ? theme::iconOnAccent(icon) : theme::icon(icon));
-    if (qstrcmp(role, "link") == 0)
-        button->setCursor(Qt::PointingHandCursor);
     return button;
+}
+
+QPushButton* makeLink(const QString& text, std::function<void()> act) {
+    QPushButton* link = makeButton(plainCaption(text), "link");
+    link->setFont(theme::font(theme::Font::Caption));
+    link->setCursor(Qt::PointingHandCursor);
+    QObject::connect(link, &QPushButton::clicked, link, std::move(act));
+    return link;
 }
 
 QToolButton* makeIconButton(const QString& icon, const QString& tip) {

@@ -9,18 +9,22 @@
 #include <QPushButton>
 #include <QToolButton>
 
-/// Qt's own widgets, dressed for the style sheet.
+/// Qt's own widgets, dressed for the style sheet.#include <functional>
+
 namespace daybook {
 
 /// Picks a look from the style sheet. Any widget: surface, side, bar, footer, card. A label: muted.
-/// A button: primary, danger, quiet, link. A QPlainTextEdit: field.
+/// A button: primary, quiet, link. A QPlainTextEdit: field.
 void setRole(QWidget* widget, const char* role);
 
 /// Always plain text, so that a user's `<b>` stays as it was typed. Captions and sections are muted.
 QLabel* makeLabel(const QString& text = {}, theme::Font font = theme::Font::Body);
 /// Muted, wrapped and selectable.
 QLabel* makeParagraph(const QString& text = {});
+/// Selectable, and wrapped to whatever width it is given.
+QLabel* makeWrapped(const QString& text, theme::Font font);
 QPushButton* makeButton(const QString& text, const char* role = "", const QString& icon = {});
+QPushButton* makeLink(const QString& text, std::function<void()> act);
 /// The tip is its accessible name too.
 QToolButton* makeIconButton(const QString& icon, const QString& tip);
 QLineEdit* makeSearchField(const QString& placeholder);

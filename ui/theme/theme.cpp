@@ -39,7 +39,7 @@ constexpr ColorToken colorTokens[] = {
     {"success", &Colors::success, 0x15784B, 0x57C690},
     {"warning", &Colors::warning, 0x9A5E00, 0xEDB04A},
     {"danger", &Colors::danger, 0xBE2F26, 0xF4847B},
-    {"dangerSoft", &Colors::dangerSoft, 0xFBECEA, 0x382326},
+
     {"keyword", &Colors::keyword, 0x3550C8, 0x8FA8FF},
     {"string", &Colors::string, 0x17744F, 0x86CFA3},
     {"number", &Colors::number, 0xA8530A, 0xEBAE73},

@@ -29,7 +29,7 @@ struct Colors {
     QColor success;
     QColor warning;
     QColor danger;
-    QColor dangerSoft;
+
     QColor keyword;
     QColor string;
     QColor number;

@@ -2,6 +2,7 @@
 
 #include <QDialog>
 #include <QPainter>
+#include <QScreen>
 
 namespace daybook {
 namespace {
@@ -112,18 +113,16 @@ void Chip::paintEvent(QPaintEvent*) {
     }
 }
 
-Banner::Banner(QWidget* parent) : QWidget(parent), m_text(makeLabel({}, theme::Font::Caption)) {
+Banner::Banner(QWidget* parent)
+    : QWidget(parent), m_text(makeWrapped({}, theme::Font::Caption)),
+      m_parts(new QBoxLayout(QBoxLayout::LeftToRight, this)), m_buttons(new QHBoxLayout) {
     setRole(m_text, "");
-    m_text->setWordWrap(true);
-    m_text->setTextInteractionFlags(Qt::TextSelectableByMouse);
-    m_text->setSizePolicy(QSizePolicy::Ignored, QSizePolicy::Preferred);
     m_text->setMinimumHeight(18);
-    auto* row = new QHBoxLayout(this);
-    row->setContentsMargins(theme::margin + 24, 7, theme::margin, 7);
-    row->setSpacing(theme::margin);
-    row->addWidget(m_text, 1);
-    m_buttons = new QHBoxLayout;
-    row->addLayout(m_buttons);
+    m_parts->setContentsMargins(theme::margin + 24, 7, theme::margin, 7);
+    m_parts->addWidget(m_text, 1);
+    m_parts->addLayout(m_buttons);
+    m_buttons->setSpacing(theme::margin + 4);
+    m_buttons->setAlignment(Qt::AlignLeft | Qt::AlignTop);
     hide();
 }
 
@@ -132,13 +131,24 @@ void Banner::present(theme::Tone tone, const QString& text, const std::vector<Re
     m_text->setText(text);
     clearLayout(m_buttons);
     for (const Remedy& remedy : remedies) {
-        QPushButton* button = makeButton(plainCaption(remedy.text), "link");
-        button->setFont(theme::font(theme::Font::Caption));
-        connect(button, &QPushButton::clicked, this, remedy.act);
-        m_buttons->addWidget(button, 0, Qt::AlignTop);
+        m_buttons->addWidget(makeLink(remedy.text, remedy.act));
+        m_buttons->itemAt(m_buttons->count() - 1)->widget()->show();
     }
+    arrange();
     show();
     update();
+}
+
+void Banner::arrange() {
+    const int buttons = m_buttons->sizeHint().width();
+    const bool beside =
+        buttons * 4 < width() || buttons + m_text->fontMetrics().horizontalAdvance(text()) + 64 < width();
+    m_parts->setDirection(beside ? QBoxLayout::LeftToRight : QBoxLayout::TopToBottom);
+    m_parts->setSpacing(beside ? theme::margin : 3);
+}
+
+void Banner::resizeEvent(QResizeEvent*) {
+    arrange();
 }
 
 void Banner::paintEvent(QPaintEvent*) {
@@ -172,6 +182,12 @@ void clearLayout(QLayout* layout) {
         }
         delete item;
     }
+}
+
+void keepOnScreen(QWidget* dialog) {
+    const QRect room = dialog->screen()->availableGeometry();
+    if (const int below = dialog->frameGeometry().bottom() - room.bottom(); dialog->isVisible() && below > 0)
+        dialog->move(dialog->x(), std::max(dialog->y() - below, room.top()));
 }
 
 int ask(QWidget* parent, const QString& title, const QString& body, const QStringList& choices) {

@@ -65,10 +65,15 @@ public:
 
 protected:
     void paintEvent(QPaintEvent* event) override;
+    void resizeEvent(QResizeEvent* event) override;
 
 private:
+    /// Remedies stand beside the text, or under it where they would squeeze it.
+    void arrange();
+
     theme::Tone m_tone = theme::Tone::Neutral;
     QLabel* m_text;
+    QBoxLayout* m_parts;
     QHBoxLayout* m_buttons;
 };
 
@@ -91,6 +96,9 @@ private:
 
 /// Takes every widget out of the layout, and deletes it once control is back in the event loop.
 void clearLayout(QLayout* layout);
+
+/// Moves a dialog that has grown up, until its buttons are on the screen.
+void keepOnScreen(QWidget* dialog);
 
 /// Asks in a modal dialog, whose last choice is the primary one. Gives the index of the choice, or -1 for
 /// Cancel. With no choices it only informs.

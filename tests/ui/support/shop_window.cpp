@@ -81,7 +81,7 @@ void clickMenuItem(const QString& text) {
     throw std::runtime_error("no open menu has " + text.toStdString());
 }
 
-ShopWindow::ShopWindow() {
+ShopWindow::ShopWindow() : ProjectWindow(Engine::Sqlite) {
     warehouse.execute(
         "create table raw_sales (id integer, product_id integer, sold_at timestamp);"
         "insert into raw_sales values (1, 1, '2024-10-05 10:00:00'), (2, 1, '2024-10-06 10:00:00'), "
@@ -101,7 +101,7 @@ ShopWindow::ShopWindow() {
     project.run({.selection = {{"stg_sales", "products"}}});
 }
 
-void ShopWindow::open() {
+void ProjectWindow::open() {
     window.reset();
     window = std::make_unique<MainWindow>();
     showWindow(*window);
@@ -113,25 +113,25 @@ void ShopWindow::open() {
     code()->setFocus();
 }
 
-void ShopWindow::openFile(const QString& file) {
+void ProjectWindow::openFile(const QString& file) {
     press(Qt::Key_P, Qt::ControlModifier);
     type(file);
     press(Qt::Key_Return);
     waitUntil([&] { return !code()->isReadOnly(); }, "the file");
 }
 
-void ShopWindow::settle() {
+void ProjectWindow::settle() {
     QCoreApplication::sendPostedEvents();
     waitUntil([&] { return !parts().bridge.loading(); }, "the load");
 }
 
-void ShopWindow::clickText(CodeView* view, const char* text, Qt::KeyboardModifiers modifiers) {
+void ProjectWindow::clickText(CodeView* view, const char* text, Qt::KeyboardModifiers modifiers) {
     waitUntil([&] { return view->isVisible() && view->text().contains(text); }, text);
     const QPoint start = view->pointOf(static_cast<int>(view->bytes().find(text)));
     QTest::mouseClick(view->viewport(), Qt::LeftButton, modifiers, start + QPoint(10, 6));
 }
 
-QByteArray ShopWindow::bytesOnDisk(const char* file) const {
+QByteArray ProjectWindow::bytesOnDisk(const char* file) const {
     QFile stored(project.folder().path(file));
     return stored.open(QIODevice::ReadOnly) ? stored.readAll() : QByteArray();
 }

@@ -21,9 +21,9 @@ void clickRow(const QAbstractItemView* view, const QString& text);
 void clickMenuItem(const QString& text);
 QStringList rowsOf(const QAbstractItemView* view);
 
-/// A window on a small project on SQLite, whose microbatch model `sales` reads `stg_sales` and `products`.
-struct ShopWindow {
-    ShopWindow();
+/// A window on a project that starts empty.
+struct ProjectWindow {
+    explicit ProjectWindow(Engine engine) : warehouse(engine) {}
 
     /// In a new window, in the place of any earlier one, which ends as if it had crashed.
     void open();
@@ -39,9 +39,14 @@ struct ShopWindow {
     SqlView* compiled() { return child<SqlView>(window.get(), "compiled"); }
     QByteArray bytesOnDisk(const char* file) const;
 
-    TestWarehouse warehouse{Engine::Sqlite};
+    TestWarehouse warehouse;
     TestProject project{warehouse};
     std::unique_ptr<MainWindow> window;
+};
+
+/// On SQLite, with the microbatch model `sales`, which reads `stg_sales` and `products`.
+struct ShopWindow : ProjectWindow {
+    ShopWindow();
 };
 
 } // namespace daybook::test

@@ -1,0 +1,33 @@
+#include "ui/backfill/remedies.h"
+
+#include "design/node_settings.h"
+#include "ui/backfill/batch_tools.h"
+
+namespace daybook {
+namespace {
+
+void takeSuggestion(Bridge& bridge, const std::string& node, const design::SuggestedSetting& setting) {
+    const auto index = bridge.workspace() ? bridge.workspace()->manifest->find(node) : std::nullopt;
+    if (!index)
+        return bridge.announce(QObject::tr("That model is no longer in the project."));
+    bridge.requestSetting(node, setting.field->key);
+    if (!setting.value.empty())
+        bridge.requestEdit(design::changeSetting(bridge.workspace()->manifest, *index, *setting.field,
+                                                 Yaml::ofText(std::string(setting.value))));
+}
+
+} // namespace
+
+std::vector<Remedy> remediesFor(BatchTools& tools, const std::string& node, std::string_view message) {
+    std::vector<Remedy> remedies;
+    for (const design::SuggestedSetting& setting : design::suggestedSettings(message))
+        remedies.push_back({setting.value.empty() ? QObject::tr("Set %1…").arg(toQt(setting.field->name()))
+                                                  : QObject::tr("Use %1").arg(toQt(setting.value)),
+                            [&tools, node, setting] { takeSuggestion(tools.bridge, node, setting); }});
+    if (message.find("run with --full-refresh") != std::string_view::npos)
+        remedies.push_back(
+            {QObject::tr("Rebuild in full…"), [&tools, node] { tools.actions.rebuild(node); }});
+    return remedies;
+}
+
+} // namespace daybook
