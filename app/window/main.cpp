@@ -6,6 +6,7 @@
 #include <QCommandLineParser>
 #include <QDir>
 
+#include "base/interruption.h"
 #include <clocale>
 #include <iostream>
 
@@ -13,15 +14,26 @@ using namespace daybook;
 
 namespace {
 
+constexpr int interruptedStatus = 130;
+
 int refuse(const QString& message) {
     std::cerr << "daybook: " << message.toStdString() << '\n';
     return 2;
 }
 
+/// Help and the version need no display.
+std::unique_ptr<QCoreApplication> makeApplication(int& argc, char** argv) {
+    const QByteArrayList asking{"-h", "--help", "--help-all", "-v", "--version"};
+    if (std::any_of(argv + 1, argv + argc,
+                    [&](const char* word) { return asking.contains(QByteArray(word)); }))
+        return std::make_unique<QCoreApplication>(argc, argv);
+    return std::make_unique<QApplication>(argc, argv);
+}
+
 } // namespace
 
 int main(int argc, char** argv) {
-    const QApplication application(argc, argv);
+    const auto application = makeApplication(argc, argv);
     QApplication::setOrganizationName("daybook");
     QApplication::setApplicationName("daybook");
     QApplication::setApplicationVersion(DAYBOOK_VERSION);
@@ -41,7 +53,7 @@ int main(int argc, char** argv) {
          {"now", QObject::tr("Fix the clock at this time, in UTC unless it has an offset."), "TIME"}});
     parser.addHelpOption();
     parser.addVersionOption();
-    parser.process(application);
+    parser.process(*application);
     const QStringList folders = parser.positionalArguments();
     if (folders.size() + (parser.isSet("demo") ? 1 : 0) > 1)
         return refuse(QObject::tr("give one project folder, or --demo"));
@@ -61,5 +73,11 @@ int main(int argc, char** argv) {
                        .profilesDir = toPath(parser.value("profiles-dir")),
                        .target = parser.value("target").toStdString(),
                        .vars = parser.value("vars").toStdString()});
+
+    // The window then stops its run as it is destroyed, and unsaved text comes back as after a crash.
+    const Interruption interruption;
+    const std::stop_callback leave(interruption.token(), [] {
+        QMetaObject::invokeMethod(qApp, [] { QApplication::exit(interruptedStatus); }, Qt::QueuedConnection);
+    });
     return QApplication::exec();
 }

@@ -12,6 +12,7 @@
 
 #include <fmt/format.h>
 
+#include "design/file_kind.h"
 #include <set>
 
 namespace daybook::design {
@@ -258,12 +259,12 @@ Completions complete(const Workspace& workspace, const std::string& file, std::s
     if (const auto context = tagContext(before)) {
         from = context->from;
         completer.inTag(*context);
-    } else if (file.ends_with(".sql")) {
+    } else if (kindOfFile(file) == FileKind::Sql) {
         const auto inks = colourTemplate(before, workspace.dialect().flavour());
         if (inks.empty() ||
             (inks.back() != Ink::Comment && inks.back() != Ink::String && inks.back() != Ink::Number))
             completer.offerColumns(text);
-    } else if (file.ends_with(".yml") || file.ends_with(".yaml")) {
+    } else if (kindOfFile(file) == FileKind::Yaml) {
         const std::size_t line = lineStart(text, from);
         completer.inYaml(text.substr(line, from - line));
     }

@@ -5,6 +5,7 @@
 
 #include <fmt/format.h>
 
+#include "design/file_kind.h"
 #include <algorithm>
 
 namespace daybook::design {
@@ -108,7 +109,7 @@ Edit changeSetting(std::shared_ptr<const Manifest> manifest, NodeIndex index, co
             return fail(fmt::format("{} is computed, so it is not overwritten", field.name()));
         if (setting && setting->layer != ConfigLayer::ConfigCall)
             return changeInYaml(options, *manifest, *setting, field, value);
-        if (node.kind != NodeKind::Model || !node.file.ends_with(".sql"))
+        if (node.kind != NodeKind::Model || kindOfFile(node.file) != FileKind::Sql)
             return setInProperties(node, field.key, value)(options);
         return changeFile(options, node.file, [&](std::string text) {
             return value.isNull() ? removeConfigArgument(std::move(text), keyPathOf(field.key))

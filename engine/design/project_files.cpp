@@ -6,6 +6,7 @@
 #include <QFile>
 #include <fmt/format.h>
 
+#include "design/file_kind.h"
 #include <algorithm>
 #include <set>
 
@@ -20,11 +21,6 @@ bool isGenerated(const fs::path& folder, int depth) {
     static const std::set<fs::path> names{"target", "logs", "dbt_packages", "dbt_modules", "node_modules"};
     std::error_code ignored;
     return depth == 0 && (names.contains(folder.filename()) || fs::exists(folder / "pyvenv.cfg", ignored));
-}
-
-bool isEditable(const fs::path& file) {
-    static const std::set<fs::path> extensions{".sql", ".yml", ".yaml", ".csv", ".md", ".py", ".jinja"};
-    return extensions.contains(file.extension());
 }
 
 std::string fileStamp(const fs::path& path) {
@@ -43,7 +39,7 @@ ProjectFiles listProjectFiles(const fs::path& projectDir, const std::vector<std:
     for (; !error && entry != fs::recursive_directory_iterator(); entry.increment(error)) {
         const bool hidden = entry->path().filename().string().starts_with('.');
         if (!entry->is_directory(ignored)) {
-            if (!hidden && isEditable(entry->path()))
+            if (!hidden && kindOfFile(entry->path().filename().string()) != FileKind::Other)
                 found.files.push_back(entry->path().lexically_relative(projectDir).generic_string());
         } else if (hidden || isGenerated(entry->path(), entry.depth())) {
             entry.disable_recursion_pending();

@@ -8,6 +8,7 @@
 
 #include <QRegularExpression>
 
+#include "design/file_kind.h"
 #include <algorithm>
 
 namespace daybook::design {
@@ -79,7 +80,7 @@ std::vector<WrittenReference> findReferencesTo(const Manifest& manifest, NodeInd
 }
 
 std::optional<NodeIndex> nodeOfFile(const Manifest& manifest, std::string_view file) {
-    if (file.ends_with(".yml") || file.ends_with(".yaml"))
+    if (kindOfFile(file) == FileKind::Yaml)
         return std::nullopt;
     for (NodeIndex index = 0; index < manifest.nodes.size(); ++index)
         if (manifest.node(index).file == file)

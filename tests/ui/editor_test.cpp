@@ -36,6 +36,19 @@ private slots:
         QCOMPARE(code->SendScintilla(QsciScintilla::SCI_GETLINEVISIBLE, 4), 1);
     }
 
+    void coloursALargeFileAsItComesIntoView() {
+        const QString filler = QString("select 1 from t\n").repeated(40'000);
+        startWith("{% set text =\n" + filler.left(40'000) + "%}\n" + filler + "select");
+        CodeEditor* code = shop->code();
+        const auto inkAt = [&](int position) {
+            return design::Ink(code->SendScintilla(QsciScintilla::SCI_GETSTYLEAT, position));
+        };
+        QTRY_COMPARE(inkAt(code->length() - 1), design::Ink::Keyword);
+        QCOMPARE(inkAt(code->positionOf({2500, 1})), design::Ink::JinjaName);
+        code->insertAt("/*", 30'000, 0);
+        QTRY_COMPARE(inkAt(code->length() - 1), design::Ink::Comment);
+    }
+
     void typedTextComesOutAsTyped() {
         for (const char* text :
              {"{{ ref('a') }} -- don't", "{% if f(x, [1], \"b\") %}", "{{ a | b({'k': 1}) }}"}) {

@@ -114,6 +114,15 @@ private slots:
         });
         useTargetMenu(*shop.window, "Vars");
         QTRY_COMPARE(shop.compiled()->text(), "select 42");
+
+        bool closed = false;
+        onNextDialog([&](QDialog* dialog) {
+            QTest::keyClick(child(dialog, "vars"), Qt::Key_Escape);
+            closed = dialog->isHidden();
+            dialog->reject();
+        });
+        useTargetMenu(*shop.window, "Vars");
+        QTRY_VERIFY(closed);
     }
 
     void renamesAndDeletes() {

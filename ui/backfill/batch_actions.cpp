@@ -187,7 +187,7 @@ void BatchActions::confirmHeld() {
                                   toQt(batchListText(batches, job.timeline.value_or(Timeline()))).left(200));
     }
     for (const std::string& reason : report.progress.holdReasons())
-        lines << QString() << toQt(maskSecrets(reason));
+        lines << QString() << Wording::sentence(reason);
     const QString target = toQt(report.order.workspace.dialect().target().name);
     const RunRequest consent = consentFor(report);
     if (ask(m_window,

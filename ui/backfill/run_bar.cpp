@@ -68,7 +68,7 @@ QString reportText(const RunReport& report) {
         isSuccess(report.summary->outcome))
         text = backfillSuccess(report);
     const QString trouble = firstTrouble(report);
-    return trouble.isEmpty() ? text : RunBar::tr("%1. %2").arg(text, trouble);
+    return trouble.isEmpty() ? text : RunBar::tr("%1 – %2").arg(text, trouble);
 }
 
 } // namespace
@@ -81,6 +81,7 @@ RunBar::RunBar(BatchTools& tools, QWidget* parent)
       m_dismiss(makeIconButton("close", tr("Dismiss"))) {
     setObjectName("runBar");
     setFixedHeight(30);
+    m_time->setIndent(4);
     m_progress->setFixedWidth(140);
     m_progress->setTextVisible(false);
     auto* row = new QHBoxLayout(this);
@@ -147,7 +148,7 @@ void RunBar::presentProgress() {
 
 void RunBar::presentReport(const RunReport& report) {
     m_time->setMinimumWidth(0);
-    m_time->setText(tr("in %1").arg(Wording::duration(report.took)));
+    m_time->setText(Wording::duration(report.took));
     const Outcome outcome = report.summary ? report.summary->outcome : Outcome::Failed;
     say(isSuccess(outcome) && !report.progress.firstWarning().empty() ? Outcome::Warned : outcome,
         reportText(report));

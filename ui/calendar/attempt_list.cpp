@@ -70,7 +70,7 @@ void AttemptList::addMessage(const std::string& message) {
     auto* block = new QWidget;
     QVBoxLayout* column = flushColumn(block);
     column->setContentsMargins(20, 0, 0, 4);
-    column->addWidget(makeWrapped(toQt(message).left(longestMessage), theme::Font::Caption));
+    column->addWidget(makeWrapped(Wording::sentence(message).left(longestMessage), theme::Font::Caption));
     for (const Remedy& remedy : remediesFor(m_tools, m_node, message))
         column->addWidget(makeLink(remedy.text, remedy.act));
     m_lines->addWidget(block);

@@ -2,6 +2,7 @@
 
 #include "ui/bridge/strings.h"
 
+#include "base/secrets.h"
 #include <QDateTime>
 #include <QLocale>
 #include <QTimeZone>
@@ -131,6 +132,12 @@ QString Wording::moment(Instant time) {
     return shownLocale().toString(local, local.date() == today                 ? "HH:mm:ss"
                                          : local.date().year() == today.year() ? "d MMM HH:mm"
                                                                                : "d MMM yyyy");
+}
+
+QString Wording::sentence(const std::string& message) {
+    const QString text = toQt(maskSecrets(message));
+    const bool startsWithName = text.section(' ', 0, 0).contains('_');
+    return startsWithName ? text : text.left(1).toUpper() + text.mid(1);
 }
 
 QString Wording::state(State state) {

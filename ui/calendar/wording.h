@@ -41,6 +41,8 @@ public:
     /// On this computer's clock.
     static QString moment(Instant time);
 
+    /// The engine's message, with a capital and its secrets masked.
+    static QString sentence(const std::string& message);
     static QString state(State state);
     static QString outcome(Outcome outcome);
 };

@@ -2,6 +2,7 @@
 
 #include "ui/bridge/strings.h"
 
+#include "design/file_kind.h"
 #include <QAbstractItemView>
 #include <QFileInfo>
 
@@ -101,7 +102,8 @@ void SettingRow::presentChoices(const QString& text, QStringList choices) {
 void SettingRow::presentOrigin() {
     m_origin->setVisible(!m_state.file.empty());
     const QString file = toQt(m_state.file);
-    const QString name = file.endsWith(".sql") ? "config()" : QFileInfo(file).fileName();
+    const QString name =
+        design::kindOfFile(m_state.file) == design::FileKind::Sql ? "config()" : QFileInfo(file).fileName();
     const QString place =
         QFontMetrics(theme::font(theme::Font::Section)).elidedText(name, Qt::ElideMiddle, 120);
     m_origin->present(m_state.computed ? tr("computed") : place,

@@ -5,6 +5,7 @@
 #include "ui/bridge/strings.h"
 #include "ui/theme/controls.h"
 
+#include "design/file_kind.h"
 #include <QKeyEvent>
 #include <QToolTip>
 #include <Qsci/qscicommandset.h>
@@ -22,9 +23,11 @@ bool isAmong(char byte, std::string_view bytes) {
 } // namespace
 
 Language languageOf(std::string_view file) {
-    if (file.ends_with(".sql") || file.ends_with(".jinja"))
-        return Language::Template;
-    return file.ends_with(".yml") || file.ends_with(".yaml") ? Language::Yaml : Language::Plain;
+    switch (design::kindOfFile(file)) {
+    case design::FileKind::Sql: return Language::Template;
+    case design::FileKind::Yaml: return Language::Yaml;
+    default: return Language::Plain;
+    }
 }
 
 CodeEditor::CodeEditor(Language language, QWidget* parent) : CodeView(language, parent) {

@@ -92,7 +92,7 @@ void StepView::presentMessage(const OutlineRow& row) {
     const std::optional<Diagnostic>& error = row.job->error;
     if (isSuccess(row.outcome()) ? row.outcome() != Outcome::Warned : row.message().empty())
         return presentWarning(*row.job);
-    const QString text = row.isJob() && error ? explain(*error) : toQt(row.message());
+    const QString text = row.isJob() && error ? explain(*error) : Wording::sentence(row.message());
     std::vector<Remedy> remedies = remediesFor(m_tools, row.job->node, text.toStdString());
     if (remedies.empty() && error && !error->file.empty() && row.outcome() == Outcome::Failed)
         remedies.push_back(

@@ -2,6 +2,7 @@
 
 #include "ui/bridge/strings.h"
 
+#include "design/file_kind.h"
 #include <QObject>
 
 namespace daybook {
@@ -25,11 +26,12 @@ QString iconOf(const Node& node) {
 }
 
 QString iconOfFile(std::string_view file) {
-    if (file.ends_with(".sql"))
-        return file.starts_with("macros/") ? "macro" : "code";
-    if (file.ends_with(".csv"))
-        return "seed";
-    return file.ends_with(".yml") || file.ends_with(".yaml") ? "settings" : "file";
+    switch (design::kindOfFile(file)) {
+    case design::FileKind::Sql: return file.starts_with("macros/") ? "macro" : "code";
+    case design::FileKind::Csv: return "seed";
+    case design::FileKind::Yaml: return "settings";
+    default: return "file";
+    }
 }
 
 QString kindText(const Node& node) {

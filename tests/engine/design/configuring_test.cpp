@@ -1,5 +1,6 @@
 #include "base/text.h"
 #include "design/advice.h"
+#include "design/file_kind.h"
 #include "design/node_settings.h"
 #include "design/preview.h"
 #include "design_shop.h"
@@ -86,6 +87,26 @@ TEST_F(Configuring, ShowsComputedValuesAndLeavesThem) {
         EXPECT_TRUE(stateOf(name).computed) << name;
         EXPECT_FALSE(setting(name, value)(project.open().manifest->options)) << name;
     }
+}
+
+TEST(SuggestedSettings, HaveAValueOnlyWhereTheMessageNamesOne) {
+    const auto suggested = [](std::string_view message) {
+        return joinMapped(suggestedSettings(message), " ", [](const SuggestedSetting& setting) {
+            return std::string(setting.field->name()) + "=" + std::string(setting.value);
+        });
+    };
+    EXPECT_EQ(suggested("Set on_schema_change to 'append_new_columns', or rebuild."),
+              "on_schema_change=append_new_columns");
+    EXPECT_EQ(suggested("Set daybook_replace_by to 'key' to merge, or to 'window'"), "daybook_replace_by=");
+    EXPECT_EQ(suggested("set daybook_time_zone in its meta, or set daybook_replace_by: key."),
+              "daybook_time_zone= daybook_replace_by=");
+    EXPECT_EQ(suggested("dbt knows nothing of daybook_time_zone"), "");
+}
+
+TEST(FileKinds, IgnoreTheCaseOfTheExtension) {
+    EXPECT_EQ(kindOfFile("models/Sales.SQL"), FileKind::Sql);
+    EXPECT_EQ(kindOfFile("models.sql/notes"), FileKind::Other);
+    EXPECT_EQ(kindOfFile("sql"), FileKind::Other);
 }
 
 TEST(FormText, RefusesWhatWouldBreakTheModel) {
