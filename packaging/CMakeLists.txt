@@ -37,5 +37,5 @@ fills the days that you click. daybook-cli runs the same engine from a shell.")
 set(CPACK_DEBIAN_PACKAGE_SHLIBDEPS ON)
 # Loaded at run time, so not found among the linked libraries.
 set(CPACK_DEBIAN_PACKAGE_DEPENDS "qt6-qpa-plugins, tzdata")
-set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "odbc-postgresql, odbc-mariadb, fonts-inter, fonts-jetbrains-mono, fonts-noto-cjk")
+set(CPACK_DEBIAN_PACKAGE_RECOMMENDS "ca-certificates, odbc-postgresql, odbc-mariadb, fonts-inter, fonts-jetbrains-mono, fonts-noto-cjk")
 include(CPack)

@@ -79,8 +79,10 @@ Result<std::vector<CompiledFile>> filesToCompile(const Manifest& manifest, const
         TRY_ASSIGN(const Window window, rangeIn(request, timeline.zone));
         const BatchRange range = timeline.covering(window);
         if (range.size() > maxBatches)
-            return fail(fmt::format("the range is more than {} of {}",
-                                    counted(maxBatches, "batch", "batches"), node.name));
+            return fail(
+                {.message = "the range is over the limit of " + counted(maxBatches, "batch", "batches"),
+                 .file = node.file,
+                 .hint = "Give a shorter one."});
         for (Batch batch = range.first; batch <= range.last; ++batch)
             files.push_back({index, batch, batch == range.first, timeline.id(batch)});
     }

@@ -214,6 +214,7 @@ std::variant<Options, Exit> parseOptions(int argc, char** argv) {
     options.request.fullRefresh = options.load.fullRefresh;
     options.request.threads = options.load.threads;
     options.request.preview = options.dryRun;
+    options.request.selection.withEmptyFiles = options.handler == listCommand;
     return options;
 }
 

@@ -222,6 +222,10 @@ private:
         m_defined; ///< Nullopt while it is being worked out.
 };
 
+bool hasEmptyFile(const Node& node) {
+    return node.source && node.kind != NodeKind::Seed && !node.error && trim(node.source->text).empty();
+}
+
 /// As in dbt, the default selector holds only where nothing is selected or excluded.
 std::vector<std::string> selectorsOf(const Manifest& manifest, const Selection& selection) {
     for (const Yaml& selector : manifest.setup->selectors.items()) {
@@ -251,6 +255,13 @@ Result<Selected> selectNodes(const Manifest& manifest, const Selection& selectio
             types.empty() || std::ranges::any_of(types, [&](const NodeTest& test) { return test(node); });
         if (node.kind == NodeKind::Operation || !(takesAll || included[i]) || excluded[i] || !isOfType)
             continue;
+        if (!selection.withEmptyFiles && hasEmptyFile(node)) {
+            if (includer.named()[i])
+                selected.warnings.push_back({.message = "the file is empty, so it is left out",
+                                             .file = node.file,
+                                             .severity = Severity::Warning});
+            continue;
+        }
         selected.nodes.push_back(i);
         if (takesAll || includer.named()[i])
             selected.named.push_back(i);
@@ -263,7 +274,7 @@ std::string selectorFor(const Manifest& manifest, NodeIndex index) {
     if (node.kind == NodeKind::Source)
         return "source:" + node.package + "." + node.name;
     const auto isAlone = [&](const std::string& selector) {
-        const auto selected = selectNodes(manifest, {{selector}});
+        const auto selected = selectNodes(manifest, {.select = {selector}, .withEmptyFiles = true});
         return selected && selected->named == std::vector{index};
     };
     const std::string fqn = join(node.fqn, ".");

@@ -142,6 +142,15 @@ TEST_F(Querying, ATemplateReadsRowsColumnsAndRelations) {
     EXPECT_THAT(errorOf("m"), testing::AllOf(HasSubstr("models/m.sql:1"), HasSubstr("nowhere")));
 }
 
+TEST_F(Querying, AWideResultIsRefusedBeforeItBecomesATable) {
+    request.connection = connection.get();
+    model(
+        "m",
+        "{% do run_query('with recursive n(i) as (select 1 union all select i + 1 from n limit 4001) select ' "
+        "~ (['null'] * 1000) | join(',') ~ ' from n') %}");
+    EXPECT_THAT(errorOf("m"), testing::AllOf(HasSubstr("models/m.sql:1"), HasSubstr("4,000,000 values")));
+}
+
 TEST_F(Querying, WithoutAConnectionTheSqlIsAForecast) {
     EXPECT_EQ(
         rendered(

@@ -85,11 +85,11 @@ protected:
             "models/s.yml",
             "sources: [{name: raw, tables: [{name: t}]}]\nmodels: [{name: b, columns: [{name: id, tests: [unique]}]}]");
         model("staging/a", "{{ config(tags=['daily']) }}{{ source('raw', 't') }}");
-        model("staging/side", "");
+        model("staging/side", "select 1");
         model("marts/b",
               "{{ config(materialized='table', tags='daily', meta={'pii': true}) }}{{ ref('a') }}");
         model("marts/c", "{{ ref('b') }}{{ ref('side') }}");
-        model("my 売上", "");
+        model("my 売上", "select 1");
     }
 
     std::string picked(const Selection& selection) {

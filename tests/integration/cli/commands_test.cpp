@@ -28,6 +28,14 @@ TEST_F(Commands, TakesASelectorByName) {
     expectExit(2, {"ls", "--selector", "nightly", "-s", "stg_sales"});
 }
 
+TEST_F(Commands, AnEmptyFileIsListedButNotRun) {
+    project.model("draft", "\xEF\xBB\xBF\r\n");
+    project.write("tests/later.sql", "");
+    EXPECT_EQ(expectExit(0, {"ls", "-s", "draft", "later", "--output", "name"}).out, "draft\nlater\n");
+    EXPECT_EQ(json({"build"})["counts"]["total"], 3);
+    EXPECT_THAT(expectExit(0, {"run", "-s", "draft"}).err, HasSubstr("models/draft.sql: the file is empty"));
+}
+
 TEST_F(Commands, CompileWritesAFileABatchAndGoesOnPastABrokenModel) {
     project.model("broken", "select {{ 1 +");
     EXPECT_THAT(expectExit(1, {"compile"}).err, HasSubstr("models/broken.sql:1:8"));
