@@ -85,7 +85,7 @@ std::string recordedJobText(const JobRecord& job, const JobDetails& details) {
     for (const auto& [step, statements] : details.statements)
         for (const StatementRecord* statement : statements) {
             text += coloured(fmt::format("  -- step {}, {}, {}{}\n", step, purposeName(statement->purpose),
-                                         durationText(statement->took),
+                                         statement->took ? durationText(*statement->took) : "no answer",
                                          statement->rows ? ", " + counted(*statement->rows, "row") : ""),
                              Colour::Faint);
             text += indented(trim(statementText(statement->sql)), "  ");

@@ -25,6 +25,7 @@ private:
     void on(const RunStarted& event);
     void on(const JobStarted& event);
     void on(const StepStarted& event);
+    void on(const StatementStarted&) {}
     void on(const StatementFinished&) {}
     void on(const StepFinished& event);
     void on(const JobFinished& event);

@@ -92,7 +92,7 @@ StatementRecord readStatement(Fields row) {
             .sql = row.text(),
             .purpose = static_cast<Purpose>(row.integer()),
             .started = row.instant(),
-            .took = row.duration(),
+            .took = row.null() ? std::nullopt : std::optional(row.duration()),
             .rows = row.optionalInteger(),
             .error = row.text()};
 }
@@ -156,8 +156,8 @@ Result<RunLog> History::log(RunId run) const {
 
 Result<std::vector<StatementRecord>> History::statements(RunId run, std::optional<StepNumber> step) const {
     return m_database->reading([&] {
-        return readAll(*m_database, R"(select step, sql, purpose, started, took, rows, error from statements
-                                       where run = ? and step between ? and ? order by step, id)",
+        return readAll(*m_database, R"(select step, sql, purpose, started, nullif(took, -1), rows, error
+                                       from statements where run = ? and step between ? and ? order by step, id)",
                        readStatement, run, step.value_or(0),
                        step.value_or(std::numeric_limits<StepNumber>::max()));
     });

@@ -13,7 +13,7 @@ namespace {
 
 constexpr std::size_t seedStatementBytes = 2000;
 
-std::string shortened(std::string sql) {
+std::string shortened(const std::string& sql) {
     if (sql.size() <= seedStatementBytes)
         return sql;
     std::size_t end = seedStatementBytes;
@@ -43,10 +43,7 @@ public:
     RunId id() const override { return m_run; }
 
     Result<> record(const RunEvent& event) override {
-        if (const auto* statement = std::get_if<StatementFinished>(&event)) {
-            m_statements[statement->step].push_back(*statement);
-            return {};
-        }
+
         return m_database->writing(
             [&] { std::visit([&](const auto& happened) { store(happened); }, event); });
     }
@@ -54,6 +51,11 @@ public:
 private:
     struct OpenJob : ledger::JobEntry {
         bool isSeed = false;
+    };
+
+    struct OpenStep {
+        bool isSeed = false;
+        std::optional<std::int64_t> unanswered; ///< The row of the statement that it is waiting for.
     };
 
     OpenJob& announce(const RunStarted::Entry& entry) {
@@ -95,6 +97,7 @@ private:
 
     void store(const StepStarted& event) {
         const OpenJob& owner = job(event.node, event.node);
+        m_steps[event.step] = {.isSeed = owner.isSeed};
         m_database->run(R"(insert or replace into steps (job, number, batches, thread, outcome, started)
                            values (?, ?, ?, ?, 'running', ?))",
                         owner.id, event.step, event.batches, event.thread, event.at);
@@ -104,20 +107,26 @@ private:
                                    {.batch = batch, .outcome = Outcome::Running}, event.at);
     }
 
-    void store(const StatementFinished& event, bool isSeed = false) {
-        std::string sql = maskSecrets(event.sql);
-        m_database->run(R"(insert into statements (run, step, purpose, started, took, rows, error, sql)
-                           values (?, ?, ?, ?, ?, ?, ?, ?))",
-                        m_run, event.step, static_cast<int>(event.purpose), event.started, event.took,
-                        event.rows, maskSecrets(event.error),
-                        isSeed ? shortened(std::move(sql)) : std::move(sql));
+    void store(const StatementStarted& event) {
+        OpenStep& step = m_steps[event.step];
+        const std::string sql = maskSecrets(event.sql);
+        step.unanswered = m_database->number(
+            R"(insert into statements (run, step, purpose, started, took, error, sql)
+               values (?, ?, ?, ?, -1, '', ?) returning id)",
+            m_run, event.step, static_cast<int>(event.purpose), event.at, step.isSeed ? shortened(sql) : sql);
+    }
+
+    void store(const StatementFinished& event) {
+        std::optional<std::int64_t>& unanswered = m_steps[event.step].unanswered;
+        if (!unanswered)
+            store(StatementStarted{event.step, event.sql, event.purpose, event.started});
+        m_database->run("update statements set took = ?, rows = ?, error = ? where id = ?", event.took,
+                        event.rows, maskSecrets(event.error), std::exchange(unanswered, {}));
     }
 
     void store(const StepFinished& event) {
         const OpenJob& owner = job(event.node, event.node);
-        if (const auto sent = m_statements.extract(event.step))
-            for (const StatementFinished& statement : sent.mapped())
-                store(statement, owner.isSeed);
+        m_steps.erase(event.step);
         m_database->run(
             "update steps set outcome = ?, message = ?, took = ? - started where job = ? and number = ?",
             event.outcome, maskSecrets(event.message), event.at, owner.id, event.step);
@@ -148,9 +157,7 @@ private:
     }
 
     void store(const RunFinished& event) {
-        for (const auto& [step, sent] : std::exchange(m_statements, {}))
-            for (const StatementFinished& statement : sent)
-                store(statement);
+
         m_database->run("update runs set outcome = ?, finished = ? where id = ?", event.outcome, event.at,
                         m_run);
     }
@@ -159,7 +166,7 @@ private:
     std::unique_ptr<QLockFile> m_lock;
     RunId m_run = 0;
     std::map<std::string, OpenJob> m_jobs;
-    std::map<StepNumber, std::vector<StatementFinished>> m_statements; ///< Of the steps that have not ended.
+    std::map<StepNumber, OpenStep> m_steps;
 };
 
 } // namespace

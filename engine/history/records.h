@@ -77,7 +77,15 @@ struct RunLog {
 };
 
 /// A statement as it was sent. A seed's long INSERTs are cut short.
-using StatementRecord = StatementFinished;
+struct StatementRecord {
+    StepNumber step = 0;
+    std::string sql;
+    Purpose purpose = Purpose::Write;
+    Instant started;
+    std::optional<Duration> took; ///< Nullopt while it runs, and for good if the process died meanwhile.
+    std::optional<std::int64_t> rows;
+    std::string error;
+};
 
 struct RunFilter {
     /// Part of a command, a model's name, a message or a statement, in any case of its ASCII letters.

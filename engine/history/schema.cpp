@@ -12,7 +12,7 @@ namespace daybook {
 namespace {
 
 /// Entry N takes a file from version N to N + 1. Append to the list; never edit an entry that was released.
-/// Times are microseconds since 1970, in UTC.
+/// Times are microseconds since 1970, in UTC. A statement that has had no answer took -1.
 constexpr std::array migrations{R"sql(
 create table runs (
     id integer primary key autoincrement,

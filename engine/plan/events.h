@@ -45,6 +45,14 @@ struct StepStarted {
     Instant at;
 };
 
+/// A step is about to send a statement. A template's own queries are only reported once they have finished.
+struct StatementStarted {
+    StepNumber step = 0;
+    std::string sql; ///< With secrets masked.
+    Purpose purpose = Purpose::Write;
+    Instant at;
+};
+
 struct StatementFinished {
     StepNumber step = 0;
     std::string sql; ///< As sent, with secrets masked.
@@ -104,8 +112,8 @@ struct RunFinished {
     Instant at;
 };
 
-using RunEvent = std::variant<RunStarted, JobStarted, StepStarted, StatementFinished, StepFinished,
-                              JobFinished, Logged, RunFinished>;
+using RunEvent = std::variant<RunStarted, JobStarted, StepStarted, StatementStarted, StatementFinished,
+                              StepFinished, JobFinished, Logged, RunFinished>;
 
 /// Called on the run's threads, one call at a time.
 using RunListener = std::function<void(const RunEvent&)>;

@@ -34,6 +34,7 @@ SqlResult RunThread::send(StepNumber step, const Statement& statement) {
     const bool stoppable = statement.purpose != Purpose::Commit && statement.purpose != Purpose::Cleanup;
     if (stoppable && m_stop.stop_requested())
         return tl::unexpected(SqlError{.kind = SqlError::Kind::Cancelled, .message = "stopped"});
+    m_reporter.report(StatementStarted{step, maskSecrets(statement.sql), statement.purpose, systemNow()});
     const Instant started = systemNow();
     SqlResult result = statement.copies.empty()
                            ? m_connection->execute(statement.sql, stoppable ? m_stop : std::stop_token())

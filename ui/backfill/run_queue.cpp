@@ -72,7 +72,8 @@ void RunQueue::startFirst() {
     m_pace.start();
     m_thread = std::jthread([this, order = m_orders.front()](const std::stop_token& stop) {
         const RunListener collect = [this](const RunEvent& event) {
-            if (std::holds_alternative<StatementFinished>(event))
+            if (std::holds_alternative<StatementStarted>(event) ||
+                std::holds_alternative<StatementFinished>(event))
                 return;
             const std::lock_guard lock(m_mutex);
             m_events.push_back(event);

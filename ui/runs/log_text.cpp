@@ -37,7 +37,8 @@ QString commandText(const RunInfo& info) {
 QString statementsText(std::span<const StatementRecord> statements) {
     QStringList parts;
     for (const StatementRecord& statement : statements) {
-        QStringList facts{toQt(purposeName(statement.purpose)), Wording::duration(statement.took)};
+        QStringList facts{toQt(purposeName(statement.purpose)),
+                          statement.took ? Wording::duration(*statement.took) : QObject::tr("no answer")};
         if (statement.rows && statement.purpose != Purpose::Begin && statement.purpose != Purpose::Commit)
             facts << Wording::rows(*statement.rows);
 

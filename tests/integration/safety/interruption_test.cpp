@@ -99,6 +99,22 @@ TEST_P(Interruption, AKilledRunShowsAsInterruptedAndHoldsNoLock) {
     expectRetryToFinish();
 }
 
+TEST_P(Interruption, AKilledRunsLastStatementIsInHistory) {
+    const auto process = startAndStall();
+    const auto lastStatement = [&] {
+        const History history = must(History::open(project.open().historyPath()));
+        return must(history.statements(must(history.runs()).at(0).id)).back();
+    };
+    const auto isStalledQuery = [](const StatementRecord& statement) {
+        return !statement.took && statement.sql.find("2024-10-04") != std::string::npos;
+    };
+    EXPECT_TRUE(eventually([&] { return isStalledQuery(lastStatement()); }));
+    process->kill();
+    finish(*process);
+    EXPECT_THAT(lastStatement().sql, HasSubstr("as stalled"));
+    EXPECT_THAT(project.cli({"history", "last"}).out, HasSubstr("no answer"));
+}
+
 TEST_P(Interruption, RetryLeavesALiveRunsBatchesToIt) {
     const auto process = startAndStall();
     sql("update t set v = 1");
