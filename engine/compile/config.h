@@ -29,6 +29,7 @@ struct Batching {
     std::optional<bool> concurrent;
     ReplaceBy replaceBy = ReplaceBy::Default;
     bool checksum = false;
+    bool addsIndex = true; ///< daybook_index
     /// daybook_merge_batches: nullopt for auto, 1 for never.
     std::optional<std::int64_t> mergeLimit;
     std::optional<RangeVars> rangeVars;

@@ -132,8 +132,8 @@ private:
             // The warehouse reads a declared column's text, but not every warehouse reads 'true'.
             const bool isTruth =
                 m_guesses[i].type() == SeedType::Boolean && toLower(column.type).starts_with("bool");
-            m_types.push_back(declared.isScalar() && !isTruth ? SeedType::Text : m_guesses[i].type());
-            m_casts.push_back(declared.isScalar() && m_setup.flavour == sql::Flavour::BigQuery);
+            m_row.push_back({.type = declared.isScalar() && !isTruth ? SeedType::Text : m_guesses[i].type(),
+                             .declaredType = declared.isScalar() ? declared.text : ""});
         }
     }
 
@@ -141,19 +141,11 @@ private:
         if (m_seed.values.empty() || m_seed.values.back().size() >= seedPieceBytes ||
             m_seed.rows % seedPieceRows == 0)
             m_seed.values.emplace_back();
-        std::string& piece = m_seed.values.back();
-        piece += piece.empty() ? "(" : ", (";
-        for (std::size_t i = 0; i < m_types.size(); ++i) {
-            piece += i == 0 ? "" : ", ";
-            if (i >= cells.size() || isNullCell(cells[i]))
-                piece += "null";
-            else if (m_casts[i])
-                piece += fmt::format("cast({} as {})", cellSql(cells[i], m_types[i], *m_setup.dialect),
-                                     m_seed.columns[i].type);
-            else
-                piece += cellSql(cells[i], m_types[i], *m_setup.dialect);
-        }
-        piece += ')';
+        for (std::size_t i = 0; i < m_row.size(); ++i)
+            m_row[i].value = i >= cells.size() || isNullCell(cells[i])
+                                 ? std::nullopt
+                                 : std::optional(cellValue(cells[i], m_row[i].type));
+        m_setup.dialect->addSeedRow(m_seed.values.back(), m_row);
         ++m_seed.rows;
     }
 
@@ -163,8 +155,7 @@ private:
     char m_delimiter = ',';
     bool m_quotesColumns = true;
     std::vector<SeedTypeGuess> m_guesses;
-    std::vector<SeedType> m_types;
-    std::vector<bool> m_casts;
+    std::vector<SeedCell> m_row;
     Seed m_seed;
 };
 

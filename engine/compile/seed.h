@@ -13,7 +13,7 @@ struct SeedColumn {
 struct Seed {
     std::vector<SeedColumn> columns;
     std::int64_t rows = 0;
-    /// The rows as SQL, `(1, 'a'), (2, null)`, cut into pieces that each suit one INSERT on the warehouse.
+    /// The rows as `Dialect::addSeedRow` writes them, in pieces that each suit one INSERT.
     std::vector<std::string> values;
 };
 

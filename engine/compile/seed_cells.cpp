@@ -112,7 +112,7 @@ SeedType SeedTypeGuess::type() const {
     return m_date ? SeedType::Date : m_boolean ? SeedType::Boolean : SeedType::Text;
 }
 
-std::string cellSql(std::string_view cell, SeedType type, const Dialect& dialect) {
+std::string cellValue(std::string_view cell, SeedType type) {
     switch (type) {
     case SeedType::Integer:
     case SeedType::Number: {
@@ -123,11 +123,11 @@ std::string cellSql(std::string_view cell, SeedType type, const Dialect& dialect
             .append(number.exponent);
     }
     case SeedType::Boolean: return toLower(trim(cell));
-    case SeedType::Date: return "'" + dateText(seedTime(trim(cell))->wall) + "'";
-    case SeedType::Timestamp: return "'" + timestampText(trim(cell)) + "'";
+    case SeedType::Date: return dateText(seedTime(trim(cell))->wall);
+    case SeedType::Timestamp: return timestampText(trim(cell));
     case SeedType::Text: break;
     }
-    return dialect.literal(cell);
+    return std::string(cell);
 }
 
 } // namespace daybook

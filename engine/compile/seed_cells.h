@@ -22,7 +22,7 @@ private:
     bool m_boolean = true;
 };
 
-/// A cell, which is not null, of a column of that type, as SQL.
-std::string cellSql(std::string_view cell, SeedType type, const Dialect& dialect);
+/// A cell, which is not null, in the form that SQL has for its column's type.
+std::string cellValue(std::string_view cell, SeedType type);
 
 } // namespace daybook

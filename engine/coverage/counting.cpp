@@ -54,16 +54,15 @@ std::string recipeOf(const Counted& relation) {
     return recipe;
 }
 
-/// The select list of a shared query.
+/// The aggregates of a shared query, beside its count.
 struct Measures {
     std::vector<std::string> sql;
 
     std::size_t place(const std::string& measure) {
-        const auto found = std::ranges::find(sql, measure);
-        if (found != sql.end())
-            return static_cast<std::size_t>(found - sql.begin());
-        sql.push_back(measure);
-        return sql.size() - 1;
+        constexpr std::size_t keyAndCount = 2;
+        if (std::ranges::count(sql, measure) == 0)
+            sql.push_back(measure);
+        return keyAndCount + static_cast<std::size_t>(std::ranges::find(sql, measure) - sql.begin());
     }
 };
 
@@ -142,7 +141,7 @@ Result<std::vector<Counts>> countTogether(const Dialect& dialect, Connection& co
                                           std::span<const CountRequest> group, std::stop_token stop) {
     const auto& [relation, timeline, range] = *std::ranges::min_element(
         group, {}, [](const CountRequest& request) { return request.timeline.grain; });
-    Measures measures{{dialect.batchKey(relation.time, timeline), "count(*)"}};
+    Measures measures;
     std::vector<Places> places;
     for (const CountRequest& request : group) {
         Places& own = places.emplace_back();
@@ -151,10 +150,11 @@ Result<std::vector<Counts>> countTogether(const Dialect& dialect, Connection& co
         if (!request.relation.checksum.empty())
             own.checksum = measures.place(dialect.checksum(request.relation.checksum));
     }
-    const std::string where =
-        range ? "\nwhere " + dialect.inWindow(relation.time, timeline.window(*range), timeline.zone) : "";
-    const std::string sql =
-        fmt::format("select {}\nfrom {}{}\ngroup by 1", join(measures.sql, ", "), relation.from, where);
+    const std::string sql = dialect.countByKey(
+        {.key = dialect.batchKey(relation.time, timeline),
+         .from = relation.from,
+         .where = range ? dialect.inWindow(relation.time, timeline.window(*range), timeline.zone) : "",
+         .measures = measures.sql});
     TRY_ASSIGN(const QueryResult result,
                queryInZone(dialect, connection, timeline.zone, sql, std::move(stop)));
     std::vector<Counts> answers(group.size());

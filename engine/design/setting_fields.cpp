@@ -93,6 +93,8 @@ std::span<const SettingField> settingFields() {
          "Consent to deletions that would otherwise hold a batch.", flags},
         {"meta.daybook_checksum", Daybook, Flag, "false",
          "Hash the inputs, to find rows that changed in place.", flags},
+        {"meta.daybook_index", Daybook, Flag, "true",
+         "Index the table, to find a batch without reading the rest.", flags},
         {"meta.daybook_start_var", Daybook, Var, "", "The var that takes the first day."},
         {"meta.daybook_last_var", Daybook, Var, "", "The var that takes the last day, inclusive."},
         {"meta.daybook_end_var", Daybook, Var, "", "The var that takes the end, exclusive."},

@@ -17,13 +17,6 @@ Catalog::listing(Connection& connection, const Relation& relation, std::stop_tok
     return &found->second;
 }
 
-Result<std::optional<Dialect::SchemaListing>>
-Catalog::schema(Connection& connection, const Relation& relation, std::stop_token stop) {
-    const std::lock_guard lock(m_schemasMutex);
-    TRY_ASSIGN(const auto* listed, listing(connection, relation, std::move(stop)));
-    return *listed;
-}
-
 Result<bool> Catalog::schemaExists(Connection& connection, const Relation& relation, std::stop_token stop) {
     const std::lock_guard lock(m_schemasMutex);
     TRY_ASSIGN(const auto* listed, listing(connection, relation, std::move(stop)));
@@ -52,8 +45,7 @@ Result<std::vector<Column>> Catalog::columns(Connection& connection, const Relat
 Result<TimeColumn> Catalog::timeColumn(Connection& connection, const Relation& relation,
                                        const std::string& sql, std::stop_token stop) {
     TRY_ASSIGN(const auto all, columns(connection, relation, std::move(stop)));
-    const Column* column = findColumn(all, sql);
-    return TimeColumn{sql, column ? column->timeKind : TimeKind::Unknown};
+    return findTime(all, sql);
 }
 
 std::vector<Column> Catalog::knownColumns(const Relation& relation) const {
@@ -89,6 +81,11 @@ const Column* findColumn(std::span<const Column> columns, std::string_view sql) 
         found =
             std::ranges::find_if(columns, [&](const Column& c) { return equalsIgnoringCase(c.name, name); });
     return found == columns.end() ? nullptr : &*found;
+}
+
+TimeColumn findTime(std::span<const Column> columns, const std::string& sql) {
+    const Column* column = findColumn(columns, sql);
+    return {sql, column ? column->timeKind : TimeKind::Unknown};
 }
 
 } // namespace daybook

@@ -12,9 +12,6 @@ class Catalog {
 public:
     explicit Catalog(std::shared_ptr<const Dialect> dialect) : m_dialect(std::move(dialect)) {}
 
-    /// Nullopt if the relation's schema does not exist.
-    Result<std::optional<Dialect::SchemaListing>> schema(Connection& connection, const Relation& relation,
-                                                         std::stop_token stop);
     Result<bool> schemaExists(Connection& connection, const Relation& relation, std::stop_token stop);
     /// Nullopt if the relation does not exist.
     Result<std::optional<RelationKind>> kind(Connection& connection, const Relation& relation,
@@ -22,7 +19,7 @@ public:
     /// Empty if the relation does not exist.
     Result<std::vector<Column>> columns(Connection& connection, const Relation& relation,
                                         std::stop_token stop);
-    /// `sql` is a config's event_time. Its kind is Unknown where it is not one of the relation's columns.
+    /// `findTime`, among the relation's columns.
     Result<TimeColumn> timeColumn(Connection& connection, const Relation& relation, const std::string& sql,
                                   std::stop_token stop);
 
@@ -50,5 +47,8 @@ private:
 
 /// The column that SQL such as `sold_at` or `"Sold At"` names.
 const Column* findColumn(std::span<const Column> columns, std::string_view sql);
+
+/// `sql` is a config's event_time. Its kind is Unknown where it is not one of the columns.
+TimeColumn findTime(std::span<const Column> columns, const std::string& sql);
 
 } // namespace daybook

@@ -21,7 +21,9 @@ struct Capabilities {
     bool transactionalDdl = true;    ///< Without it, DDL commits whatever is open.
     bool stagesInTransaction = true; ///< `createStage` leaves an open transaction open.
     bool sessionStages = true;       ///< A stage belongs to its session, and goes with it.
-    bool microbatchKeys = true;      ///< A microbatch model's unique_key counts.
+    bool rereadsStages = false; ///< One query may name a stage twice, and asks only the subqueries it needs.
+    bool sessionLocks = false;  ///< A table's lock belongs to the session, and so outlasts DDL's commits.
+    bool microbatchKeys = true; ///< A microbatch model's unique_key counts.
     bool grants = true;
     bool scansCostMoney = false;
     PartitionSwap partitions = PartitionSwap::None;
@@ -70,7 +72,21 @@ struct PartitionWrite {
     BatchSet batches;
 };
 
+/// A count of rows for each value of a key that has few.
+struct GroupedCount {
+    std::string key;
+    std::string from;
+    std::string where;                 ///< Empty for all rows.
+    std::vector<std::string> measures; ///< Further aggregates.
+};
+
 enum class SeedType { Text, Integer, Number, Boolean, Date, Timestamp };
+
+struct SeedCell {
+    std::optional<std::string> value; ///< Unless it is Text, in the form that SQL has for the type.
+    SeedType type = SeedType::Text;
+    std::string declaredType; ///< Where the user chose the column's.
+};
 
 /// What a warehouse's SQL and catalog are like. Immutable. Only the functions that take a connection talk to
 /// the warehouse, and none of those changes it. A statement's `select` may end in a comment, never in `;`.
@@ -101,6 +117,12 @@ public:
     /// A cheap expression to group by, whose values Timeline::batchOfKey reads and that puts each row in the
     /// batch that `inWindow` does. It may be finer than the grain. NULL for a NULL or unreadable time.
     virtual std::string batchKey(const TimeColumn& column, const Timeline& timeline) const = 0;
+    /// Gives rows of the key as daybook_batch, the count as daybook_rows, and the measures.
+    virtual std::string countByKey(const GroupedCount& count) const = 0;
+    /// The value that a column of this type would keep of a time, unless it keeps all as they are.
+    virtual std::optional<std::string> asStored(std::string_view time, const Column& column) const = 0;
+    /// An expression that is equal where the column's values are, hardly ever otherwise, and quick to sort.
+    virtual std::string fingerprint(const std::string& sql, const Column& column) const = 0;
     /// An aggregate over all the columns that changes when any row does, whatever the rows' order.
     virtual std::string checksum(std::span<const Column> columns) const = 0;
     virtual ZoneSwitch switchZone(const TimeZone& zone) const = 0;
@@ -147,8 +169,14 @@ public:
                                        const TableOptions& options) const = 0;
     /// Does nothing where the table has such an index, whatever its name.
     virtual Statements createIndex(const Relation& table, const Index& index) const = 0;
-    /// The index that is cheapest to keep and finds a range of the column, where the warehouse has indexes.
+    /// The index that a new table needs to find a range of the column, where that is not `indexBlocks`.
     virtual std::optional<Index> rangeIndex(const std::string& column) const = 0;
+    /// Notes which of a long table's blocks hold which values of the named columns, or brings such notes up
+    /// to date. Runs inside `transaction(table)`, and does nothing where it may not.
+    virtual Statements indexBlocks(const Relation& table, std::span<const std::string> columns) const = 0;
+    /// A guess without a scan. Only where there is `indexBlocks`; elsewhere 0.
+    virtual Result<std::int64_t> estimateRows(Connection& connection, const Relation& table,
+                                              std::stop_token stop) const = 0;
     /// Does nothing where the relation is absent.
     virtual std::string drop(const Relation& relation, RelationKind kind) const = 0;
     virtual std::string addColumn(const Relation& table, const Column& column) const = 0;
@@ -175,6 +203,8 @@ public:
     virtual Statements replaceRows(const Relation& table, const Relation& stage,
                                    std::span<const std::string> columns,
                                    const std::function<std::string(std::string_view)>& where) const = 0;
+    /// The start of a DELETE whose WHERE has a subquery.
+    virtual std::string deleteFrom(const Relation& table) const = 0;
     /// Deletes the table's rows whose keys are in the stage and that match the predicates.
     virtual std::string deleteKeys(const Merge& merge) const = 0;
     virtual Statements merge(const Merge& merge) const = 0;
@@ -198,6 +228,9 @@ public:
                                    std::string_view select, std::span<const Relation> rebuiltLater) const = 0;
 
     virtual std::string seedType(SeedType type) const = 0;
+    /// Adds a row to `rows`, which is text for `insertSeedRows`.
+    virtual void addSeedRow(std::string& rows, std::span<const SeedCell> cells) const = 0;
+    virtual std::string insertSeedRows(const Relation& table, std::string_view rows) const = 0;
 };
 
 /// The relation with a suffix on its identifier, which is first cut between characters so that the suffix

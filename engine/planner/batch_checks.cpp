@@ -7,28 +7,6 @@
 namespace daybook {
 namespace {
 
-/// Lets PostgreSQL pass over the table's rows without hashing the stage, as whole-number keys mostly grow
-/// with time.
-std::string keyBounds(const Dialect& dialect, const Relation& stage, const std::vector<std::string>& keys,
-                      const Shape& shape) {
-    for (const std::string& key : keys) {
-        const Column* column = findColumn(shape.staged, key);
-        if (dialect.flavour() == sql::Flavour::Postgres && column &&
-            (column->baseType == "bigint" || column->baseType == "integer"))
-            return fmt::format(
-                "\n  and {0} between (select min({0}) from {1}) and (select max({0}) from {1})", key,
-                dialect.render(stage));
-    }
-    return {};
-}
-
-/// MariaDB runs a plain DELETE's subquery again for each row, and joins only in this longer form.
-std::string deleteFrom(const Dialect& dialect, const Relation& table) {
-    const std::string name = dialect.render(table);
-    return dialect.flavour() == sql::Flavour::MySql ? fmt::format("delete {0} from {0}", name)
-                                                    : "delete from " + name;
-}
-
 bool keepsItsBatch(TimeKind from, TimeKind to, Grain grain) {
     return from == to || from == TimeKind::Unknown || to == TimeKind::Unknown ||
            (from == TimeKind::Date && to == TimeKind::WallClock) ||
@@ -48,14 +26,15 @@ std::string BatchChecks::outsideBatches(const TimeColumn& time, const BatchSet& 
     return fmt::format("case when {} then 0 else 1 end = 1", inBatches(time, batches));
 }
 
-std::string BatchChecks::countByBatch(const Dated& table, const std::string& where) const {
-    return fmt::format("select {} as daybook_batch, count(*) as daybook_rows\nfrom {}{}\ngroup by 1",
-                       m_dialect.batchKey(table.time, m_timeline), m_dialect.render(table.relation),
-                       where.empty() ? "" : "\nwhere " + where);
+std::string BatchChecks::countByBatch(const Dated& table, const std::string& where,
+                                      std::vector<std::string> measures) const {
+    return m_dialect.countByKey({m_dialect.batchKey(table.time, m_timeline), m_dialect.render(table.relation),
+                                 where, std::move(measures)});
 }
 
-void BatchChecks::addStagedRows(StepBuilder& builder, const Dated& stage) const {
-    builder.add(Purpose::Check, countByBatch(stage), Reading::StagedRows);
+void BatchChecks::addStagedRows(StepBuilder& builder, const Dated& stage,
+                                const std::optional<std::string>& counts) const {
+    builder.add(Purpose::Check, counts.value_or(countByBatch(stage)), Reading::StagedRows);
     const bool bounded = builder.step.guard && builder.step.guard->scope == Guard::Scope::Batches;
     builder.addFollowUp(Reading::StraySample,
                         fmt::format("select * from {}\nwhere {}\nlimit 3", m_dialect.render(stage.relation),
@@ -66,14 +45,12 @@ void BatchChecks::addStagedRows(StepBuilder& builder, const Dated& stage) const 
 void BatchChecks::addRounding(StepBuilder& builder, const Dated& stage, const Shape& shape) const {
     const Column* staged = findColumn(shape.staged, stage.time.sql);
     const Column* kept = findColumn(shape.table, stage.time.sql);
-    if (!staged || !kept || staged->type == kept->type || staged->timeKind != kept->timeKind ||
-        m_dialect.flavour() == sql::Flavour::Sqlite)
+    if (!staged || !kept || staged->type == kept->type || staged->timeKind != kept->timeKind)
         return;
-    // MySQL's CAST knows no timestamp.
-    const std::string type = m_dialect.flavour() == sql::Flavour::MySql
-                                 ? replaceAll(kept->type, "timestamp", "datetime")
-                                 : kept->type;
-    const TimeColumn rounded{fmt::format("cast({} as {})", stage.time.sql, type), stage.time.kind};
+    const auto stored = m_dialect.asStored(stage.time.sql, *kept);
+    if (!stored)
+        return;
+    const TimeColumn rounded{*stored, stage.time.kind};
     builder.addRefusal(
         fmt::format("select count(*) from {}\nwhere {} <> {}", m_dialect.render(stage.relation),
                     m_dialect.batchKey(rounded, m_timeline), m_dialect.batchKey(stage.time, m_timeline)),
@@ -90,7 +67,7 @@ void BatchChecks::addTableRows(StepBuilder& builder, const Dated& table) const {
 void BatchChecks::addEarliestInputs(StepBuilder& builder, const std::vector<CountedInput>& inputs,
                                     BatchRange range) const {
     const Window window = m_timeline.window(range);
-    const Window before{std::chrono::sys_days(std::chrono::year(1900) / 1 / 1), window.start};
+    const Window before{allTime.start, window.start};
     for (const CountedInput& input : inputs) {
         const auto keysIn = [&](const Window& part) {
             return fmt::format("select {} as daybook_batch from {} where {}",
@@ -101,51 +78,6 @@ void BatchChecks::addEarliestInputs(StepBuilder& builder, const std::vector<Coun
                             fmt::format("select * from ({} limit 1) earlier\nunion all\n{} group by 1",
                                         keysIn(before), keysIn(window)));
     }
-}
-
-void BatchChecks::addRepeatedKeys(StepBuilder& builder, const Relation& stage,
-                                  const std::vector<std::string>& keys) const {
-    const std::string list = join(keys, ", ");
-    const std::string from = m_dialect.render(stage);
-    builder.add(
-        Purpose::Check,
-        keys.size() == 1
-            ? fmt::format("select count({0}) - count(distinct {0}) from {1}", list, from)
-            : fmt::format(
-                  "select count(*) from (select 1 as one from {1} group by {0} having count(*) > 1) repeated",
-                  list, from),
-        Reading::RepeatedKeys);
-}
-
-void BatchChecks::addMovedKeys(StepBuilder& builder, const Dated& table, const Relation& stage,
-                               const std::vector<std::string>& keys, const Shape& shape) const {
-    const std::string bounds = keyBounds(m_dialect, stage, keys, shape);
-    const std::string where =
-        fmt::format("({0}) in (select {0} from {1}){2}\n  and ({3}) is not true", join(keys, ", "),
-                    m_dialect.render(stage), bounds, inBatches(table.time, builder.step.batches));
-    // PostgreSQL takes the bounds to leave hardly a row, and might then read the whole stage for each.
-    if (!bounds.empty())
-        builder.add(Purpose::Check, "set local enable_nestloop = off");
-    builder.add(Purpose::Check, countByBatch(table, where), Reading::MovedKeys);
-    if (const BatchSet& later = builder.step.guard->later; !later.empty())
-        builder.addFollowUp(Reading::KeysYielded,
-                            fmt::format("{1}\nwhere ({0}) in (select {0} from {2} where {3})",
-                                        join(keys, ", "), deleteFrom(m_dialect, stage),
-                                        m_dialect.render(table.relation), inBatches(table.time, later)));
-    builder.addFollowUp(Reading::KeysRemoved,
-                        fmt::format("{}\nwhere {}", deleteFrom(m_dialect, table.relation), where));
-}
-
-void BatchChecks::addLostKeys(StepBuilder& builder, const Dated& table, const Relation& stage,
-                              const std::vector<std::string>& keys) const {
-    builder.add(Purpose::Check,
-                fmt::format("select count(*) from (\n  select 1 as one from (\n"
-                            "    select {0}, 0 as daybook_staged from {1} where {2}\n"
-                            "    union all select {0}, 1 from {3}\n"
-                            "  ) old_and_new group by {0} having max(daybook_staged) = 0\n) lost",
-                            join(keys, ", "), m_dialect.render(table.relation),
-                            inBatches(table.time, builder.step.batches), m_dialect.render(stage)),
-                Reading::LostKeys);
 }
 
 Result<TimeColumn> stagedTime(const Task& task, const Shape& shape) {

@@ -6,6 +6,10 @@
 /// The SQL by which a step that replaces batches is checked before it writes.
 namespace daybook {
 
+/// Stands for no bound, as a warehouse may refuse to scan a partitioned table without a filter.
+inline constexpr Window allTime{std::chrono::sys_days(std::chrono::year(1900) / 1 / 1),
+                                std::chrono::sys_days(std::chrono::year(9000) / 1 / 1)};
+
 /// A table or stage, with what dates its rows.
 struct Dated {
     Relation relation;
@@ -20,10 +24,13 @@ public:
     std::string inBatches(const TimeColumn& time, const BatchSet& batches) const;
     std::string outsideBatches(const TimeColumn& time, const BatchSet& batches) const;
     /// For the readings that are by batch. An empty `where` counts all.
-    std::string countByBatch(const Dated& table, const std::string& where = {}) const;
+    std::string countByBatch(const Dated& table, const std::string& where = {},
+                             std::vector<std::string> measures = {}) const;
 
     /// Counts the staged rows, and so finds those that have no time or lie outside the step's batches.
-    void addStagedRows(StepBuilder& builder, const Dated& stage) const;
+    /// `counts` is a query that has the answer already.
+    void addStagedRows(StepBuilder& builder, const Dated& stage,
+                       const std::optional<std::string>& counts = {}) const;
     /// Refuses staged times that the table, which keeps fewer digits of a second, would round into the next
     /// batch.
     void addRounding(StepBuilder& builder, const Dated& stage, const Shape& shape) const;
@@ -32,14 +39,6 @@ public:
     /// Lets the run ask which batch, up to the range's last, holds each input's earliest row.
     void addEarliestInputs(StepBuilder& builder, const std::vector<CountedInput>& inputs,
                            BatchRange range) const;
-
-    void addRepeatedKeys(StepBuilder& builder, const Relation& stage,
-                         const std::vector<std::string>& keys) const;
-    /// Counts the staged keys that the table holds in other batches, and lets the run delete them.
-    void addMovedKeys(StepBuilder& builder, const Dated& table, const Relation& stage,
-                      const std::vector<std::string>& keys, const Shape& shape) const;
-    void addLostKeys(StepBuilder& builder, const Dated& table, const Relation& stage,
-                     const std::vector<std::string>& keys) const;
 
 private:
     const Dialect& m_dialect;

@@ -1,7 +1,7 @@
 #include "planner/batch_step.h"
 
 #include "base/text.h"
-#include "planner/batch_checks.h"
+#include "planner/key_checks.h"
 #include "planner/parts.h"
 
 #include <fmt/format.h>
@@ -101,7 +101,8 @@ Statements createIfAbsent(const BatchWork& work, const Relation& stage, const Sh
     const std::string& time = config.batching->eventTime;
     const bool indexed =
         std::ranges::any_of(indexes, [&](const Index& own) { return own.columns.front() == time; });
-    if (const auto index = dialect.rangeIndex(time); index && !indexed && findColumn(shape.staged, time))
+    if (const auto index = dialect.rangeIndex(time);
+        index && config.batching->addsIndex && !indexed && findColumn(shape.staged, time))
         indexes.push_back(*index);
     Statements statements = dialect.createTableLike(work.table, stage, shape.staged, config.table);
     std::ranges::move(createIndexes(dialect, work.table, indexes), std::back_inserter(statements));
@@ -127,23 +128,24 @@ Result<> replaceWindows(const BatchWork& work, StepBuilder& builder, const Relat
     const Task& task = work.task;
     const BatchChecks checks(task);
     const BatchSet batches = builder.step.batches;
-    const std::vector<std::string>& keys = task.config().uniqueKey;
     const bool keyed = work.keys == KeyRule::Replace;
     TRY_ASSIGN(const TimeColumn time, stagedTime(task, shape));
     const Dated table{work.table, tableTime(shape, time)};
+    const KeyChecks keys(task, shape, table, {stage, time});
 
-    checks.addStagedRows(builder, {stage, time});
+    if (keyed)
+        keys.addStagedRows(builder);
+    else
+        checks.addStagedRows(builder, {stage, time});
     checks.addRounding(builder, {stage, time}, shape);
-    if (keyed && batches.size() > 1)
-        checks.addRepeatedKeys(builder, stage, keys);
     openTable(work, builder, stage, shape);
     if (!tableCounted)
         checks.addTableRows(builder, table);
     checks.addEarliestInputs(builder, work.inputs, batches.span());
     if (keyed)
-        checks.addMovedKeys(builder, table, stage, keys, shape);
+        keys.addMovedKeys(builder);
     if (keyed && !work.model.lineage.timeTraced && task.config().batching->replaceBy != ReplaceBy::Window)
-        checks.addLostKeys(builder, table, stage, keys);
+        keys.addLostKeys(builder);
     builder.addAlterations(shape.alterations);
     builder.add(Purpose::Write,
                 task.dialect().replaceRows(work.table, stage, shape.inserted, [&](std::string_view prefix) {
@@ -167,10 +169,9 @@ Part writeRows(const Work& work, const Relation& stage, bool tableCounted) {
 Part countBeforeHooks(const Work& work) {
     return plainly([=](StepBuilder& builder) {
         const std::string& time = work->task.config().batching->eventTime;
-        const std::vector<Column> columns = work->known->knownColumns(work->table);
-        const Column* column = findColumn(columns, time);
+
         BatchChecks(work->task)
-            .addTableRows(builder, {work->table, {time, column ? column->timeKind : TimeKind::Unknown}});
+            .addTableRows(builder, {work->table, findTime(work->known->knownColumns(work->table), time)});
     });
 }
 
@@ -244,10 +245,6 @@ Result<Step> batchStep(const Work& work, const BatchSet& batches) {
     addHooks(parts, task, preHooks, true, requests.front());
     parts.push_back(stageRows(work, stage, ranges));
     parts.push_back(writeRows(work, stage, countsFirst));
-    if (!postHooks.empty() && work->keys == KeyRule::Replace &&
-        task.dialect().flavour() == sql::Flavour::Postgres)
-        parts.push_back(
-            plainly([](StepBuilder& rest) { rest.add(Purpose::Prepare, "reset enable_nestloop"); }));
     addCommit(parts, task, postHooks, requests.front());
     return assemble(std::move(builder), std::move(parts));
 }

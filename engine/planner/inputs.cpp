@@ -31,14 +31,13 @@ Result<std::vector<CountedInput>> countedInputs(const Manifest& manifest, NodeIn
                    ephemeral ? std::vector<Column>() : catalog.columns(connection, node.relation, stop));
         const std::string& time =
             node.config.eventTime.empty() ? config.batching->eventTime : node.config.eventTime;
-        const Column* column = findColumn(columns, time);
-        if (node.config.eventTime.empty() && !column)
+        if (node.config.eventTime.empty() && !findColumn(columns, time))
             continue;
         TRY_ASSIGN(std::string from, fromClause(manifest, index, now));
         inputs.push_back(
             {.node = index,
              .counted = {.from = std::move(from),
-                         .time = {time, column ? column->timeKind : TimeKind::Unknown},
+                         .time = findTime(columns, time),
                          .loadedAt = node.config.loadedAtField,
                          .checksum = config.batching->checksum ? columns : std::vector<Column>()},
              .exists = ephemeral || !columns.empty()});

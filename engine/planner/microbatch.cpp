@@ -1,6 +1,7 @@
 #include "base/text.h"
 #include "planner/batch_checks.h"
 #include "planner/grouping.h"
+#include "planner/indexing.h"
 #include "planner/materializations.h"
 #include "planner/parts.h"
 #include "planner/rebuild.h"
@@ -224,6 +225,7 @@ private:
                 return fail("stopped");
             TRY_ASSIGN(m_job.steps.emplace_back(), batchStep(work, group));
         }
+        TRY(addIndexSteps(m_work, m_session, m_job));
         m_job.redo = [work](Batch batch, const BatchSet& landed) {
             BatchWork again = *work;
             again.initial = again.opening = again.closing = std::nullopt;
@@ -276,7 +278,7 @@ private:
         note(m_work.keys == KeyRule::Merge, "Rows are merged by unique_key, as in dbt: nothing is deleted.");
         note(m_work.keys == KeyRule::None && postgres,
              "Each batch replaces its window. dbt on PostgreSQL cannot run this model without a unique_key.");
-        note(m_work.creates && m_task.dialect().rangeIndex(m_batching.eventTime),
+        note(m_work.creates && m_batching.addsIndex && m_task.dialect().rangeIndex(m_batching.eventTime),
              fmt::format(
                  "Unlike dbt, Daybook indexes the new table on {}, to find a batch without reading the rest.",
                  m_batching.eventTime));

@@ -24,8 +24,8 @@ std::string standInFor(NodeIndex input) {
     return fmt::format("daybook_input_{}", input);
 }
 
-sql::TimeType timeTypeOf(const Column* column) {
-    switch (column ? column->timeKind : TimeKind::Unknown) {
+sql::TimeType timeTypeOf(TimeKind kind) {
+    switch (kind) {
     case TimeKind::Date: return sql::TimeType::Date;
     case TimeKind::WallClock: return sql::TimeType::WallClock;
     case TimeKind::Instant: return sql::TimeType::Instant;
@@ -57,7 +57,7 @@ sql::BatchQuery batchQuery(const Manifest& manifest, const Node& node, const Mod
         const std::string& time = manifest.node(index).config.eventTime;
         const auto columns = inputColumns(manifest.node(index), catalog, session);
         query.filtered.push_back(
-            {standInFor(index), time, timeTypeOf(findColumn(columns, time)), columnNames(columns)});
+            {standInFor(index), time, timeTypeOf(findTime(columns, time).kind), columnNames(columns)});
     }
     for (const NodeIndex index : model.whole)
         query.whole.push_back(

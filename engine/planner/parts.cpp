@@ -149,7 +149,7 @@ Result<Statements> prepareSchema(const Task& task, const Session& session) {
     Statements drops;
     // A dead run's last statement may still be swapping its table in. Where that cannot be rolled back, wait
     // for its lock before touching the table.
-    if ((task.resume || !task.deadTables.empty()) && task.dialect().flavour() == sql::Flavour::MySql) {
+    if ((task.resume || !task.deadTables.empty()) && task.dialect().capabilities().sessionLocks) {
         const Transaction wait = task.dialect().transaction(relation);
         drops = wait.begin;
         drops.insert(drops.end(), wait.commit.begin(), wait.commit.end());

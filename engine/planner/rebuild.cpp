@@ -21,7 +21,7 @@ Result<std::optional<Dated>> datedTable(const Task& task, const Session& session
         return Dated{relation, *ingested};
     if (column ? column->timeKind == TimeKind::NotTime : time.find('(') == std::string::npos)
         return std::nullopt;
-    return Dated{relation, {time, column ? column->timeKind : TimeKind::Unknown}};
+    return Dated{relation, findTime(columns, time)};
 }
 
 Result<Tallies> rowsByBatch(const Task& task, const Session& session, const Relation& relation) {
@@ -73,10 +73,8 @@ Part checkAndSwap(const BatchWork& work, const std::optional<Dated>& live,
             live && time) {
             builder.step.guard = {.scope = Guard::Scope::WholeTable, .allowDelete = task.allowDelete()};
 
-            // Bounded, as a warehouse may refuse to scan a partitioned table without a filter.
             const Timeline& timeline = task.config().batching->timeline;
-            const BatchSet ever(timeline.covering({std::chrono::sys_days(std::chrono::year(1900) / 1 / 1),
-                                                   std::chrono::sys_days(std::chrono::year(9000) / 1 / 1)}));
+            const BatchSet ever(timeline.covering(allTime));
             const std::string filter =
                 task.config().table.requirePartitionFilter ? checks.inBatches(*time, ever) : "";
             builder.add(Purpose::Check, checks.countByBatch({work.table, *time}, filter),

@@ -125,9 +125,10 @@ void StepBuilder::commit() {
         lastWrite->lands = true;
 }
 
-StepBuilder StepBuilder::continuation() const {
+StepBuilder StepBuilder::continuation() {
+    std::vector<Statement> written = std::exchange(step.statements, {});
     StepBuilder copy = *this;
-    copy.step.statements.clear();
+    step.statements = std::move(written);
     return copy;
 }
 

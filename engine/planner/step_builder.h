@@ -40,7 +40,7 @@ public:
     void defer() { m_deferring = true; }
     bool deferring() const { return m_deferring; }
     /// A builder in the same state, with no statements yet.
-    StepBuilder continuation() const;
+    StepBuilder continuation();
 
 private:
     const Dialect* m_dialect;

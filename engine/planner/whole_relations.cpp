@@ -86,13 +86,11 @@ Result<> planSeed(const Task& task, const Session& session, Job& job) {
     TRY_ASSIGN(Seed read, readSeed(task.manifest(), task.index));
     const auto build = [task, seed = std::make_shared<const Seed>(std::move(read))](StepBuilder& builder,
                                                                                     const Relation& aside) {
-        const std::string table = task.dialect().render(aside);
         const auto definition = [](const SeedColumn& column) { return column.sql + " " + column.type; };
-        builder.addDdl(Purpose::Stage, {fmt::format("create table {} ({})", table,
+        builder.addDdl(Purpose::Stage, {fmt::format("create table {} ({})", task.dialect().render(aside),
                                                     joinMapped(seed->columns, ", ", definition))});
         for (const std::string& values : seed->values)
-            builder.add(Purpose::Stage, fmt::format("insert into {} values {}", table, values),
-                        Reading::RowsWritten);
+            builder.add(Purpose::Stage, task.dialect().insertSeedRows(aside, values), Reading::RowsWritten);
     };
     return planSwap(task, session, build, job);
 }

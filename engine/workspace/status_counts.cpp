@@ -138,11 +138,10 @@ private:
         TRY_ASSIGN(const auto columns, m_catalog.columns(connection, node.relation, m_stop));
         const ModelSql sql = analyseModel(m_manifest, model, m_catalog, session).value_or(ModelSql());
 
-        const Column* time = findColumn(columns, batching.eventTime);
         // Another tool may rebuild an aggregate without changing its number of rows.
         const bool hashed = !m_paid && (batching.checksum || sql.lineage.aggregates);
         const Counted table{.from = m_dialect.render(node.relation),
-                            .time = {batching.eventTime, time ? time->timeKind : TimeKind::Unknown},
+                            .time = findTime(columns, batching.eventTime),
                             .checksum = hashed ? columns : std::vector<Column>()};
         TRY_ASSIGN(survey.table, needOf(connection, {model, table, !columns.empty()}, batching));
         for (const CountedInput& input : inputs) {

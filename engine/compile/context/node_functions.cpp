@@ -25,9 +25,7 @@ Result<TimeColumn> timeColumnOf(const Node& input, const CompileRequest& request
         return TimeColumn{sql};
     if (request.connection)
         return request.catalog->timeColumn(*request.connection, input.relation, sql, request.stop);
-    const std::vector<Column> known = request.catalog->knownColumns(input.relation);
-    const Column* column = findColumn(known, sql);
-    return TimeColumn{sql, column ? column->timeKind : TimeKind::Unknown};
+    return findTime(request.catalog->knownColumns(input.relation), sql);
 }
 
 Result<> addFilter(NodeContext& context, const Node& input, RelationFacts& facts) {

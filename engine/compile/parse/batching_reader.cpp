@@ -89,6 +89,7 @@ std::optional<Batching> readBatching(SettingReader& reader, const Config& config
     if (const auto way = reader.choice("meta.daybook_replace_by", {"window", "key"}))
         batching.replaceBy = *way == 0 ? ReplaceBy::Window : ReplaceBy::Key;
     batching.checksum = reader.boolean("meta.daybook_checksum").value_or(false);
+    batching.addsIndex = reader.boolean("meta.daybook_index").value_or(true);
     batching.mergeLimit = readMergeLimit(reader);
     batching.rangeVars = readRangeVars(reader);
     return reader.error ? std::nullopt : std::optional(std::move(batching));

@@ -118,7 +118,8 @@ void readIncremental(SettingReader& reader, Config& config) {
 void checkDaybookKeys(SettingReader& reader) {
     static constexpr std::array known = {"daybook_time_zone", "daybook_allow_delete",  "daybook_replace_by",
                                          "daybook_checksum",  "daybook_merge_batches", "daybook_start_var",
-                                         "daybook_last_var",  "daybook_end_var",       "daybook_var_format"};
+                                         "daybook_last_var",  "daybook_end_var",       "daybook_var_format",
+                                         "daybook_index"};
     for (const Setting& setting : reader.node().settings.all()) {
         if (setting.key.starts_with("daybook_"))
             reader.refuse(setting.key, setting.key + " belongs under meta",

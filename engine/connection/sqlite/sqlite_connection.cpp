@@ -15,6 +15,9 @@ namespace {
 using SqliteDatabase = std::unique_ptr<sqlite3, decltype(&sqlite3_close_v2)>;
 using SqliteStatement = std::unique_ptr<sqlite3_stmt, decltype(&sqlite3_finalize)>;
 
+/// Counting memory takes a lock that all threads share. This must come before any other use of SQLite.
+[[maybe_unused]] const int memoryUncounted = sqlite3_config(SQLITE_CONFIG_MEMSTATUS, 0);
+
 std::optional<std::string> cellText(sqlite3_stmt* statement, int column) {
     const int type = sqlite3_column_type(statement, column);
     if (type == SQLITE_NULL)
@@ -138,6 +141,10 @@ private:
 tl::expected<void, SqlError> prepareSqliteSession(Connection& connection, Access access,
                                                   const std::stop_token& stop) {
     TRY_ASSIGN(const auto pages, connection.execute("pragma page_count", stop));
+    // Sorts and stages spill to files past the cache, and Debian's build would blank a stage to drop it.
+    TRY(connection.execute(
+        "pragma cache_size = -16000; pragma temp.cache_size = -16000; pragma temp.secure_delete = off",
+        stop));
     if (access == Access::Read)
         TRY(connection.execute("pragma query_only = on", stop));
     else if (pages.rows.front().front() == "0")

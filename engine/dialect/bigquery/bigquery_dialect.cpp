@@ -197,6 +197,12 @@ public:
     }
 
 private:
+    /// Text is not converted on insertion.
+    std::string seedCellSql(const SeedCell& cell) const override {
+        const std::string sql = StandardDialect::seedCellSql(cell);
+        return cell.declaredType.empty() ? sql : fmt::format("cast({} as {})", sql, cell.declaredType);
+    }
+
     static std::optional<std::vector<PartitionRows>> partitionsOn(const Timeline& timeline, TimeKind kind,
                                                                   const std::vector<Row>& rows) {
         std::vector<PartitionRows> partitions;

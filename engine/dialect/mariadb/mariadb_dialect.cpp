@@ -18,7 +18,7 @@ class MariaDbDialect final : public StandardDialect {
 public:
     using StandardDialect::StandardDialect;
 
-    Capabilities capabilities() const override { return {.transactionalDdl = false}; }
+    Capabilities capabilities() const override { return {.transactionalDdl = false, .sessionLocks = true}; }
     sql::Flavour flavour() const override { return sql::Flavour::MySql; }
     Relation home() const override { return {.schema = target().value({"schema", "database"})}; }
     std::size_t maxIdentifierBytes() const override { return 64; }
@@ -67,6 +67,11 @@ public:
             return fmt::format("unix_timestamp({0}) div {1} * {1}", column.sql, slotSeconds(timeline));
         return timeline.grain == Grain::Hour ? fmt::format("date_format({}, '%Y-%m-%d %H')", column.sql)
                                              : fmt::format("date({})", column.sql);
+    }
+
+    /// MySQL's CAST knows no timestamp.
+    std::optional<std::string> asStored(std::string_view time, const Column& column) const override {
+        return StandardDialect::asStored(time, {.type = replaceAll(column.type, "timestamp", "datetime")});
     }
 
     std::string checksum(std::span<const Column> columns) const override {
@@ -132,6 +137,11 @@ public:
                  "set transaction isolation level repeatable read", "start transaction"},
                 {"commit", release},
                 {"rollback", release}};
+    }
+
+    /// A plain DELETE runs its subquery again for each row, and only this longer form joins.
+    std::string deleteFrom(const Relation& table) const override {
+        return fmt::format("delete {0} from {0}", render(table));
     }
 
     /// Tables with no index are joined by comparing every pair of rows. A subquery that has to be copied, as

@@ -1,6 +1,7 @@
 #include "dialect/postgres/postgres_dialect.h"
 
 #include "base/text.h"
+#include "dialect/postgres/postgres_indexes.h"
 #include "dialect/postgres/postgres_partitions.h"
 #include "dialect/postgres/postgres_session.h"
 #include "dialect/postgres/postgres_swap.h"
@@ -18,7 +19,9 @@ class PostgresDialect final : public StandardDialect {
 public:
     using StandardDialect::StandardDialect;
 
-    Capabilities capabilities() const override { return {.partitions = PartitionSwap::NativeTables}; }
+    Capabilities capabilities() const override {
+        return {.rereadsStages = true, .partitions = PartitionSwap::NativeTables};
+    }
     std::size_t maxIdentifierBytes() const override { return 63; }
 
     Result<std::unique_ptr<Connection>> connect(Access access, std::stop_token stop) const override {
@@ -46,6 +49,23 @@ public:
         return postgresBatchKey(column, timeline);
     }
 
+    /// The planner expects as many keys as there are times, and so would not count in parallel. Of a UNION it
+    /// has no statistics, and expects few.
+    std::string countByKey(const GroupedCount& count) const override {
+        if (!count.measures.empty())
+            return StandardDialect::countByKey(count);
+        return fmt::format(
+            "select daybook_batch, count(*) as daybook_rows\nfrom (select {} as daybook_batch from {}{}{}\n"
+            "  union all select null where false) dated\ngroup by 1",
+            count.key, count.from, count.where.empty() ? "" : "\n  where ", count.where);
+    }
+
+    /// Text is slow to sort by its collation.
+    std::string fingerprint(const std::string& sql, const Column& column) const override {
+        const bool text = column.baseType == "text" || column.baseType == "character varying";
+        return text ? fmt::format("hashtextextended({}, 0)", sql) : sql;
+    }
+
     std::string checksum(std::span<const Column> columns) const override {
         return fmt::format("sum(hashtextextended(row({})::text, 0))", quotedNames(columns));
     }
@@ -69,23 +89,27 @@ public:
     }
 
     Statements createIndex(const Relation& table, const Index& index) const override {
-        const std::string columns = join(index.columns, ", ");
-        const std::string method = index.type.empty() ? "btree" : toLower(index.type);
-        // Any b-tree on the columns finds a range as well as a block range index does.
-        return {doBlock(fmt::format(
-            "begin\n  if not exists (select from pg_index i join pg_class c on c.oid = indexrelid "
-            "join pg_am a on a.oid = relam\n"
-            "    where indrelid = {}::regclass and indisvalid and indpred is null and amname in ({}{}){}\n"
-            "      and (select lower(translate(string_agg(pg_get_indexdef(indexrelid, n, true), ',' order by n), "
-            "'\" ', ''))\n        from generate_series(1, indnkeyatts) n) = lower(translate({}, '\" ', '')))\n"
-            "  then create {}index on {} using {} ({});\n  end if;\nend",
-            regclassText(*this, table), literal(method), method == "brin" ? ", 'btree'" : "",
-            index.unique ? " and indisunique" : "", literal(columns), index.unique ? "unique " : "",
-            render(table), method, columns))};
+        return {createPostgresIndex(*this, table, index)};
     }
 
-    std::optional<Index> rangeIndex(const std::string& column) const override {
-        return Index{.columns = {column}, .type = "brin"};
+    Statements indexBlocks(const Relation& table, std::span<const std::string> columns) const override {
+        return {indexPostgresBlocks(*this, table, columns)};
+    }
+
+    /// A table that was never analysed is taken to have 80 rows a block.
+    Result<std::int64_t> estimateRows(Connection& connection, const Relation& table,
+                                      std::stop_token stop) const override {
+        TRY_ASSIGN(
+            const auto found,
+            query(
+                connection,
+                fmt::format(
+                    "select (pg_relation_size(oid) / current_setting('block_size')::int\n"
+                    "  * case when reltuples > 0 and relpages > 0 then reltuples / relpages else 80 end)::bigint\n"
+                    "from pg_class where oid = to_regclass({})",
+                    regclassText(*this, table)),
+                std::move(stop)));
+        return found.rows.empty() ? 0 : parseInteger(found.rows[0][0].value_or("")).value_or(0);
     }
 
     std::string drop(const Relation& relation, RelationKind kind) const override {
@@ -166,7 +190,33 @@ public:
         return statements;
     }
 
+    /// An array of the table's own row type is read much as COPY reads a file, and twice as fast as VALUES.
+    void addSeedRow(std::string& rows, std::span<const SeedCell> cells) const override {
+        rows += rows.empty() ? "\"(" : ", \"(";
+        for (const SeedCell& cell : cells) {
+            rows += &cell == cells.data() ? "" : ",";
+            if (cell.value && cell.type == SeedType::Text)
+                addQuotedField(rows, *cell.value);
+            else if (cell.value)
+                rows += *cell.value;
+        }
+        rows += ")\"";
+    }
+
+    std::string insertSeedRows(const Relation& table, std::string_view rows) const override {
+        return fmt::format("insert into {0}\nselect * from unnest({1}::{0}[])", render(table),
+                           dollarQuoted(fmt::format("{{{}}}", rows)));
+    }
+
 private:
+    /// Escaped once for the row, and once more for the array round it.
+    static void addQuotedField(std::string& rows, std::string_view text) {
+        rows += R"(\")";
+        for (const char c : text)
+            rows.append(c == '"' || c == '\\' ? R"(\\\)" : "").push_back(c);
+        rows += R"(\")";
+    }
+
     std::string tableHeading(std::string_view name, const TableOptions& options) const override {
         return fmt::format("{}table {}", options.unlogged ? "unlogged " : "", name);
     }

@@ -2,6 +2,7 @@
 
 #include "base/secrets.h"
 #include "base/text.h"
+#include "dialect/postgres/postgres_swap.h"
 #include "dialect/standard/odbc_target.h"
 #include "sql/scanner.h"
 
@@ -18,6 +19,15 @@ constexpr std::string_view hidingMark = " --\r";
 bool isOperatorSymbol(const sql::Token& token) {
     return token.kind == sql::TokenKind::Punctuation &&
            std::string_view("+-*/<>=~!@#%^&|`?").find(token.text) != std::string_view::npos;
+}
+
+/// The text of a dollar-quoted string whose tag has an underscore, which the driver takes for no string.
+std::optional<std::string_view> unrecognisedString(std::string_view token) {
+    const std::size_t end = token.starts_with('$') ? token.find('$', 1) : std::string_view::npos;
+    const std::string_view tag = token.substr(0, end + 1);
+    if (tag.find('_') == std::string_view::npos || token.size() < 2 * tag.size() || !token.ends_with(tag))
+        return std::nullopt;
+    return token.substr(tag.size(), token.size() - 2 * tag.size());
 }
 
 /// `LINE 3: ...` as psql has it, for the character that the server counted to.
@@ -69,6 +79,9 @@ std::string hideFromPsqlOdbc(std::string_view sql) {
         if (tokens[i].kind == sql::TokenKind::Punctuation &&
             token.find_first_of("?{}") != std::string_view::npos) {
             text += fmt::format("{}{}{}\n", sql.substr(copied, start - copied), hidingMark, token);
+            copied = tokens[i].end();
+        } else if (const auto string = unrecognisedString(token)) {
+            text.append(sql.substr(copied, start - copied)).append(dollarQuoted(*string));
             copied = tokens[i].end();
         }
     }

@@ -117,11 +117,15 @@ end)";
 
 } // namespace
 
+std::string dollarQuoted(std::string_view text) {
+    std::string tag = "$daybook";
+    while (text.find(tag) != std::string_view::npos)
+        tag += 'x';
+    return fmt::format("{0}${1}{0}$", tag, text);
+}
+
 std::string doBlock(std::string_view body) {
-    std::string tag = "$do$";
-    while (body.find(tag) != std::string_view::npos)
-        tag.insert(1, "_");
-    return fmt::format("do {0} {1} {0}", tag, body);
+    return "do " + dollarQuoted(fmt::format(" {} ", body));
 }
 
 std::string regclassText(const Dialect& dialect, const Relation& relation) {

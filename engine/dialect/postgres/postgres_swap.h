@@ -4,6 +4,9 @@
 
 namespace daybook {
 
+/// A string in which nothing is escaped.
+std::string dollarQuoted(std::string_view text);
+
 /// A DO statement, whose dollar quotes are longer than any within it.
 std::string doBlock(std::string_view body);
 

@@ -22,7 +22,7 @@ class SqliteDialect final : public StandardDialect {
 public:
     using StandardDialect::StandardDialect;
 
-    Capabilities capabilities() const override { return {.grants = false}; }
+    Capabilities capabilities() const override { return {.rereadsStages = true, .grants = false}; }
     sql::Flavour flavour() const override { return sql::Flavour::Sqlite; }
     Relation home() const override {
         return {.database = "main", .schema = target().value({"schema"}, "main")};
@@ -46,6 +46,10 @@ public:
 
     std::string batchKey(const TimeColumn& column, const Timeline& timeline) const override {
         return sqliteBatchKey(operand(column.sql), timeline);
+    }
+
+    std::optional<std::string> asStored(std::string_view /*time*/, const Column& /*column*/) const override {
+        return std::nullopt;
     }
 
     std::string checksum(std::span<const Column> columns) const override {

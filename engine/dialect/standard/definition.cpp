@@ -70,6 +70,11 @@ std::optional<Index> StandardDialect::rangeIndex(const std::string& /*column*/) 
     return std::nullopt;
 }
 
+Statements StandardDialect::indexBlocks(const Relation& /*table*/,
+                                        std::span<const std::string> /*columns*/) const {
+    return {};
+}
+
 std::string StandardDialect::drop(const Relation& relation, RelationKind kind) const {
     const std::string_view noun = kind == RelationKind::View               ? "view"
                                   : kind == RelationKind::MaterializedView ? "materialized view"

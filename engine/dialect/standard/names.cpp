@@ -72,6 +72,16 @@ std::string StandardDialect::batchKey(const TimeColumn& column, const Timeline& 
         column.sql);
 }
 
+std::string StandardDialect::countByKey(const GroupedCount& count) const {
+    return fmt::format("select {} as daybook_batch, count(*) as daybook_rows{}{}\nfrom {}{}{}\ngroup by 1",
+                       count.key, count.measures.empty() ? "" : ", ", join(count.measures, ", "), count.from,
+                       count.where.empty() ? "" : "\nwhere ", count.where);
+}
+
+std::optional<std::string> StandardDialect::asStored(std::string_view time, const Column& column) const {
+    return fmt::format("cast({} as {})", time, column.type);
+}
+
 std::string StandardDialect::checksum(std::span<const Column> columns) const {
     return fmt::format("sum(hash({}))", quotedNames(columns));
 }

@@ -23,6 +23,9 @@ public:
 
     std::string inWindow(const TimeColumn& column, const Window& window, const TimeZone& zone) const override;
     std::string batchKey(const TimeColumn& column, const Timeline& timeline) const override;
+    std::string countByKey(const GroupedCount& count) const override;
+    std::optional<std::string> asStored(std::string_view time, const Column& column) const override;
+    std::string fingerprint(const std::string& sql, const Column& /*column*/) const override { return sql; }
     std::string checksum(std::span<const Column> columns) const override;
     ZoneSwitch switchZone(const TimeZone& zone) const override;
     Result<bool> sessionIsUtc(Connection& connection, std::stop_token stop) const override;
@@ -50,6 +53,9 @@ public:
                                const TableOptions& options) const override;
     Statements createIndex(const Relation& table, const Index& index) const override;
     std::optional<Index> rangeIndex(const std::string& column) const override;
+    Statements indexBlocks(const Relation& table, std::span<const std::string> columns) const override;
+    Result<std::int64_t> estimateRows(Connection& connection, const Relation& table,
+                                      std::stop_token stop) const override;
     std::string drop(const Relation& relation, RelationKind kind) const override;
     std::string addColumn(const Relation& table, const Column& column) const override;
     std::string dropColumn(const Relation& table, const Column& column) const override;
@@ -65,6 +71,7 @@ public:
     Transaction transaction(const Relation& table) const override;
     Statements replaceRows(const Relation& table, const Relation& stage, std::span<const std::string> columns,
                            const std::function<std::string(std::string_view)>& where) const override;
+    std::string deleteFrom(const Relation& table) const override { return "delete from " + render(table); }
     std::string deleteKeys(const Merge& merge) const override;
     Statements merge(const Merge& merge) const override;
     Statements createPartitionedTable(const Relation& table, const Relation& stage,
@@ -77,8 +84,11 @@ public:
                            std::string_view select, std::span<const Relation> rebuiltLater) const override;
 
     std::string seedType(SeedType type) const override;
+    void addSeedRow(std::string& rows, std::span<const SeedCell> cells) const override;
+    std::string insertSeedRows(const Relation& table, std::string_view rows) const override;
 
 protected:
+    virtual std::string seedCellSql(const SeedCell& cell) const;
     /// A part of a name as the catalog spells it.
     virtual std::string folded(const std::string& name, bool quoted) const;
     /// One row if the schema is empty, none if it is absent, else each relation's name and its table_type.

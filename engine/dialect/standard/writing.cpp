@@ -106,4 +106,21 @@ Statements StandardDialect::updateAndInsert(const Merge& merge, std::string upda
     return {std::move(update), std::move(insert)};
 }
 
+std::string StandardDialect::seedCellSql(const SeedCell& cell) const {
+    const bool bare =
+        cell.type == SeedType::Integer || cell.type == SeedType::Number || cell.type == SeedType::Boolean;
+    return bare ? *cell.value : literal(*cell.value);
+}
+
+void StandardDialect::addSeedRow(std::string& rows, std::span<const SeedCell> cells) const {
+    rows += rows.empty() ? "(" : ", (";
+    for (const SeedCell& cell : cells)
+        rows.append(&cell == cells.data() ? "" : ", ").append(cell.value ? seedCellSql(cell) : "null");
+    rows += ')';
+}
+
+std::string StandardDialect::insertSeedRows(const Relation& table, std::string_view rows) const {
+    return fmt::format("insert into {} values {}", render(table), rows);
+}
+
 } // namespace daybook

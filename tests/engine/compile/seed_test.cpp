@@ -13,6 +13,8 @@ using testing::HasSubstr;
 
 class Seeds : public test::SampleProject {
 protected:
+    Seeds() { options.target = "lite"; }
+
     Result<Seed> read(std::string_view text) {
         write("seeds/s.csv", text);
         return readSeed(manifest(), indexOf("s"));

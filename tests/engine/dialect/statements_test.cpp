@@ -153,17 +153,17 @@ TEST_P(AnyDialect, AChecksumFollowsContentAndNotOrder) {
     EXPECT_NE(sum(), before);
 }
 
-TEST_P(AnyDialect, MakesARangeIndexOnce) {
+TEST_P(AnyDialect, MakesAnIndexOnce) {
     warehouse.execute("create table e (c " + warehouse.timestampType() +
                       "); insert into e values ('2024-01-01'), "
                       "('2024-01-02')");
     const std::string select =
         "select * from e where " + dialect.inWindow({"c", TimeKind::WallClock}, Timeline().window(20000), {});
     EXPECT_TRUE(must(dialect.readsWhole(connection, select, {})));
-    run(dialect.createIndex(warehouse.relation("e"), *dialect.rangeIndex("c")));
+    run(dialect.createIndex(warehouse.relation("e"), {.columns = {"c"}}));
     EXPECT_FALSE(must(dialect.readsWhole(connection, select, {})));
     warehouse.execute("alter table e rename to f");
-    run(dialect.createIndex(warehouse.relation("f"), *dialect.rangeIndex(dialect.quote("c"))));
+    run(dialect.createIndex(warehouse.relation("f"), {.columns = {dialect.quote("c")}}));
     const std::map<Engine, std::string> indexes{
         {Engine::Sqlite, "select name from pragma_index_list('f')"},
         {Engine::Postgres, "select indexname from pg_indexes where tablename = 'f'"},

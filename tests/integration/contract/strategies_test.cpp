@@ -1,3 +1,4 @@
+#include "base/text.h"
 #include "integration/contract/contract.h"
 
 #include <fmt/format.h>
@@ -95,6 +96,24 @@ TEST_P(Strategies, ASeedKeepsItsText) {
     run({.command = Command::Seed});
     EXPECT_THAT(warehouse.rows("select * from shops order by id"),
                 ElementsAre("1|O'Neil \\ 東京?|2024-04-01", "2|NULL|NULL"));
+}
+
+TEST_P(Strategies, ASeedsPunctuationStaysText) {
+    const std::vector<std::string> cells{R"(say "hi")", R"(\")",        "{a,(b)}", " edge ",
+                                         "two\nlines",  "$daybook$ --", R"(\\)"};
+    std::string text = "id,name\n";
+    for (std::size_t i = 0; i < cells.size(); ++i)
+        text += std::to_string(i) + ",\"" + replaceAll(cells[i], "\"", "\"\"") + "\"\n";
+    project.write("seeds/shops.csv", text);
+    run({.command = Command::Seed});
+    EXPECT_EQ(warehouse.rows("select name from shops order by id"), cells);
+}
+
+TEST_P(Strategies, ASeedIsNotCutToItsDeclaredType) {
+    project.write("seeds/shops.csv", "name\nabcdef\n");
+    project.write("seeds/shops.yml", "seeds: [{name: shops, config: {column_types: {name: varchar(3)}}}]");
+    const bool keepsAnyLength = GetParam() == Engine::Sqlite;
+    run({.command = Command::Seed}, keepsAnyLength ? Outcome::Succeeded : Outcome::Failed);
 }
 
 TEST_P(Strategies, OverwriteWithoutPartitionsSaysWhatToAdd) {

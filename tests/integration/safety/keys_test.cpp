@@ -52,6 +52,34 @@ TEST_P(Keys, TheLatestVersionWinsHoweverBatchesAreRun) {
     }
 }
 
+TEST_P(Keys, TheLatestVersionWinsWhateverTheKeysType) {
+    addLaterVersion();
+    sql("insert into t values (12, '2024-10-02 06:00:00', 1)");
+    const std::string text = on(Engine::MariaDb) ? "concat('k', id)" : "'k' || id";
+    for (const std::string& key : {text, std::string("id + 0.5"), std::string("cast(0 - id as integer)")}) {
+        sql("drop table if exists m");
+        build(fmt::format("select id, ts, v, {} as k from $t", key), "unique_key='k'");
+        EXPECT_EQ(ids(), allIds) << key;
+        EXPECT_THAT(ids("v = 1"), ElementsAre(12, 21)) << key;
+        EXPECT_EQ(heldBatches(backfill(2)), "2024-10-02") << key;
+    }
+}
+
+TEST_P(Keys, AKeyAtTheEdgeOfTwoDaysRangesIsKeptOnce) {
+    sql("insert into t values (22, '2024-10-03 06:00:00', 1)");
+    model("select cast(id as integer) as id, ts, v from $t");
+    EXPECT_THAT(backfill(1, 5), succeeds());
+    EXPECT_EQ(ids(), allIds);
+    EXPECT_THAT(ids("v = 1"), ElementsAre(22));
+}
+
+TEST_P(Keys, AKeyThatHoldsTheTimeIsNeverTakenFromAnotherDay) {
+    addLaterVersion();
+    build(copy, "unique_key=['id', 'ts']");
+    EXPECT_THAT(backfill(2), succeeds());
+    EXPECT_THAT(ids("id = 21"), ElementsAre(21, 21));
+}
+
 TEST_P(Keys, AKeyIsNotTakenBackFromALaterDay) {
     addLaterVersion();
     build();

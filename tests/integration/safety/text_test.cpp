@@ -41,6 +41,11 @@ TEST_P(UsersText, LongNamesThatBeginAlikeStayApart) {
 using UsersTextOnPostgres = Shop;
 SHOP_SUITE(UsersTextOnPostgres, std::array{Engine::Postgres});
 
+TEST_P(UsersTextOnPostgres, MayTagItsStringsAsItLikes) {
+    build("select id, ts, $my_tag$it's {d ?}$my_tag$ || '?' || $_$ {$_$ as said from $t");
+    EXPECT_THAT(warehouse.rows("select distinct said from m"), ElementsAre("it's {d ?}? {"));
+}
+
 TEST_P(UsersTextOnPostgres, MayUseTheJsonbOperators) {
     build(R"(select id, ts, $q$ $$ ? $q$ as label from $t
              where '{"a": 1}'::jsonb ? 'a' and '{"a": 1}'::jsonb ?| array['a'] and '[1]'::jsonb @? '$[*] ? (@ > 0)')",

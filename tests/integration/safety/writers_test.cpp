@@ -12,7 +12,7 @@ class TwoWriters : public Shop {
 protected:
     void slowDownInserts() const {
         if (on(Engine::Postgres))
-            sql("create function dawdle() returns trigger language plpgsql as "
+            sql("create or replace function dawdle() returns trigger language plpgsql as "
                 "$$ begin perform pg_sleep(0.03); return new; end $$;"
                 "create trigger slow before insert on m for each row execute function dawdle()");
         else if (on(Engine::MariaDb))
@@ -49,6 +49,25 @@ TEST_P(TwoWriters, NeverDoubleRows) {
     runBoth(fill, fill);
     model(copy, "meta={'daybook_merge_batches': 'never'}");
     runBoth(fill, fill);
+}
+
+TEST_P(TwoWriters, NeverDoubleRowsOfOverwrittenPartitions) {
+    for (const char* mode : {"}", ", 'copy_partitions': true}",
+                             R"(}, partitions=["'2024-10-02 00:00:00'", "'2024-10-03 00:00:00'"])"}) {
+        project.model(
+            "m",
+            fmt::format(
+                "{{{{ config(materialized='incremental', incremental_strategy='insert_overwrite', "
+                "partition_by={{'field': 'ts', 'data_type': 'datetime'{}) }}}}\n"
+                "select * from {{{{ source('raw', 't') }}}} {{% if is_incremental() %}} where id between 20 and 39 {{% endif %}}",
+                mode));
+        SCOPED_TRACE(mode);
+        sql("drop table if exists m");
+        runBoth({"run"}, {"run"});
+        slowDownInserts();
+        sql("delete from m where id between 20 and 39");
+        runBoth({"run"}, {"run"});
+    }
 }
 
 TEST_P(TwoWriters, MayBothMakeTheTable) {
