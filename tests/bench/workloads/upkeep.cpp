@@ -29,7 +29,8 @@ void buildAllDays(const Events& events, const Options& options) {
     events.settle("target");
 }
 
-Measure replaceOneDay(int days, const Options& options) {
+/// The first time is shown by itself, as it may pay for the table's index, which the floor is given.
+std::vector<Measure> replaceOneDay(int days, const Options& options) {
     const Events events({days, 3'000, true}, options);
     buildAllDays(events, options);
     events.fillFloor(rowByRow, "true");
@@ -37,17 +38,23 @@ Measure replaceOneDay(int days, const Options& options) {
     events.settle("floor_target");
     const std::string day = Events::between("sold_at", days / 2, days / 2 + 1);
     events.warehouse.execute("update events set quantity = quantity + 1 where " + day);
-    const Measure measure =
-        againstFloor(fmt::format("table of {} days", days), events, options,
-                     [&] { return events.fillFloor(fmt::format("{} where {}", rowByRow, day), day); },
-                     {"backfill", "--batches", Events::date(days / 2)});
+    const auto measure = [&](std::string_view when, const Options& chosen) {
+        return againstFloor(fmt::format("{} days, {}", days, when), events, chosen,
+                            [&] { return events.fillFloor(fmt::format("{} where {}", rowByRow, day), day); },
+                            {"backfill", "--batches", Events::date(days / 2)});
+    };
+    Options once = options;
+    once.repeats = 1;
+    const std::vector measures{measure("first time", once), measure("later", options)};
     events.expectRowsOfFloor();
-    return measure;
+    return measures;
 }
 
 const Workload oneDay("one-day", "One day of 3,000 rows, in a short table and in a long one",
                       [](const Options& options) {
-                          return std::vector{replaceOneDay(10, options), replaceOneDay(1'000, options)};
+                          std::vector measures = replaceOneDay(10, options);
+                          std::ranges::copy(replaceOneDay(1'000, options), std::back_inserter(measures));
+                          return measures;
                       });
 
 const Workload status("status", "The calendar of 365 days of 3,000 rows", [](const Options& options) {
