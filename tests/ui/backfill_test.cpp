@@ -167,9 +167,9 @@ private slots:
         QVERIFY(test::findButton(dialog, "Replace 2 rows"));
         test::click(dialog, "Downstream");
         QTRY_VERIFY(test::findButton(dialog, "Replace 4 rows"));
-        QVERIFY(daybookCommands(dialog->plan())
-                    .starts_with("daybook-cli backfill -s sales+ --batches 2024-10-02 --target dev"));
-        QVERIFY(toQt(dbtCommands(dialog->plan()))
+        QVERIFY(dialog->plan().daybookCommands.starts_with(
+            "daybook-cli backfill -s sales+ --batches 2024-10-02 --target dev"));
+        QVERIFY(toQt(dialog->plan().dbtCommands)
                     .contains("\ndbt run -s copy --event-time-start 2024-10-02 --event-time-end 2024-10-03"));
         shop.runBy([&] { test::click(dialog, "Replace 4 rows"); });
         QCOMPARE(shop.warehouse.number("select count(*) from copy where product = '団子'"), 2);

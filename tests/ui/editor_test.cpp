@@ -49,6 +49,12 @@ private slots:
         QTRY_COMPARE(inkAt(code->length() - 1), design::Ink::Comment);
     }
 
+    void plainTextAwaitsNoStyles() {
+        const CodeEditor seed(languageOf("seeds/shops.csv"));
+        QCOMPARE(seed.SendScintilla(QsciScintilla::SCI_GETIDLESTYLING),
+                 long{QsciScintilla::SC_IDLESTYLING_NONE});
+    }
+
     void typedTextComesOutAsTyped() {
         for (const char* text :
              {"{{ ref('a') }} -- don't", "{% if f(x, [1], \"b\") %}", "{{ a | b({'k': 1}) }}"}) {

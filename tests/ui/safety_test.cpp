@@ -306,6 +306,7 @@ private slots:
         click(days.details(), "Interrupted");
         const auto* log = child<LogTable>(days.window.get());
         QTRY_VERIFY(log->currentRow() && log->currentRow()->outcome() == Outcome::Interrupted);
+        VERIFY_SHOWS(days.window.get(), "Its process ended");
         days.runByClicking("Retry all that failed");
         QCOMPARE(days.rows("v = -1"), 2);
     }

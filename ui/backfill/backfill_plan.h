@@ -25,6 +25,9 @@ struct BackfillPlan {
     std::optional<Duration> estimate;
     /// By node, from the calendars, for the jobs whose plan did not count them.
     std::map<std::string, std::int64_t> rowsLastCounted;
+    /// The same for a POSIX shell, a command a line.
+    std::string daybookCommands;
+    std::string dbtCommands;
 
     std::optional<std::int64_t> rowsToReplace(const Job& job) const;
 
@@ -38,9 +41,5 @@ struct BackfillPlan {
 
 /// Blocks on the warehouse, which it only reads.
 BackfillPlan planBackfill(const Workspace& workspace, const BackfillChoice& choice, std::stop_token stop);
-
-/// For a POSIX shell, a command a line.
-std::string daybookCommands(const BackfillPlan& plan);
-std::string dbtCommands(const BackfillPlan& plan);
 
 } // namespace daybook

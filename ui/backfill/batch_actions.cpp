@@ -96,9 +96,11 @@ void BatchActions::refresh() {
     if (m_planner.busy())
         backfill->setText(tr("Planning…"));
     else if (picked)
-        backfill->setText(plainCaption(
-            tr("Backfill %1 on %2")
-                .arg(m_tools.describe(m_tools.picks.picked()), toQt(workspace->dialect().target().name))));
+        backfill->setText(plainCaption(tr("Backfill %1 on %2")
+                                           .arg(m_tools.picks.picked().size() > 1
+                                                    ? Wording::batches(m_tools.picks.size(), {})
+                                                    : m_tools.describe(m_tools.picks.picked()),
+                                                toQt(workspace->dialect().target().name))));
     else
         backfill->setText(tr("Backfill"));
     backfill->setEnabled(picked && !m_planner.busy());

@@ -6,6 +6,7 @@
 #include <QClipboard>
 #include <QScrollArea>
 
+#include "base/text.h"
 #include "ui/backfill/remedies.h"
 #include <QScreen>
 #include <QTimer>
@@ -15,6 +16,37 @@ namespace daybook {
 namespace {
 
 constexpr std::size_t mostWindowsShown = 6;
+constexpr std::size_t mostJobsShown = 40;
+
+/// Those that cannot run or that warn come first, if there are too many to show.
+std::vector<const Job*> jobsToShow(const Plan& plan) {
+    std::vector<const Job*> jobs;
+    jobs.reserve(plan.jobs.size());
+    for (const Job& job : plan.jobs)
+        jobs.push_back(&job);
+    if (jobs.size() <= mostJobsShown)
+        return jobs;
+    const auto rank = [](const Job* job) {
+        const bool troubled =
+            job->error || !job->held.empty() || std::ranges::any_of(job->notes, &Note::warning);
+        return std::tuple(!troubled, job->rowsToReplace.value_or(0) == 0, !job->timeline, job);
+    };
+    std::ranges::partial_sort(jobs, jobs.begin() + mostJobsShown, {}, rank);
+    jobs.resize(mostJobsShown);
+    return jobs;
+}
+
+/// Laying out a long line stalls a text field.
+QString excerptOf(const std::string& commands) {
+    constexpr std::size_t mostLines = 200;
+    constexpr std::size_t longestLine = 500;
+    const auto lines = split(commands, "\n");
+    QStringList shown;
+    for (const std::string_view line : lines | std::views::take(mostLines))
+        shown << toQt(line.substr(0, longestLine)) + (line.size() > longestLine ? "…" : "");
+    const QString text = shown.join('\n');
+    return text == toQt(commands) ? text : PlanDialog::tr("# Cut short here. Copy takes all of it.\n") + text;
+}
 
 QLabel* makePlanLine(const QString& text, theme::Font font = theme::Font::Caption) {
     QLabel* label = makeWrapped(text, font);
@@ -120,7 +152,7 @@ QWidget* PlanDialog::makeCommands() {
     m_commands->setFixedHeight(58);
     QPushButton* copy = makeButton(tr("Copy"), "quiet", "copy");
     connect(copy, &QPushButton::clicked, this,
-            [this] { QApplication::clipboard()->setText(m_commands->toPlainText()); });
+            [this] { QApplication::clipboard()->setText(toQt(commands())); });
     connect(m_program, &Segments::chosen, this, &PlanDialog::presentCommands);
     auto* part = new QWidget;
     QVBoxLayout* column = flushColumn(part);
@@ -225,10 +257,16 @@ void PlanDialog::presentJobs() {
         return addBanner(m_jobs, theme::Tone::Danger, toQt(toText(m_plan.prepared.error())));
     for (const Diagnostic& warning : (*m_plan.prepared)->warnings)
         addBanner(m_jobs, theme::Tone::Warning, explain(warning));
-    for (const Job& job : (*m_plan.prepared)->plan.jobs) {
+    const Plan& plan = (*m_plan.prepared)->plan;
+    if (plan.jobs.size() > mostJobsShown)
+        addBanner(m_jobs, theme::Tone::Accent,
+                  tr("It has %1. These are %2 of them, with any that warn or replace rows first.")
+                      .arg(Wording::models(std::ssize(plan.jobs)))
+                      .arg(mostJobsShown));
+    for (const Job* job : jobsToShow(plan)) {
         if (m_jobs->count() > 0)
             m_jobs->addWidget(makeRule());
-        m_jobs->addWidget(makeJobRow(job));
+        m_jobs->addWidget(makeJobRow(*job));
     }
 }
 
@@ -280,8 +318,12 @@ QWidget* PlanDialog::makeJobRow(const Job& job) {
     return row;
 }
 
+const std::string& PlanDialog::commands() const {
+    return m_program->current() == 0 ? m_plan.daybookCommands : m_plan.dbtCommands;
+}
+
 void PlanDialog::presentCommands() {
-    m_commands->setPlainText(toQt(m_program->current() == 0 ? daybookCommands(m_plan) : dbtCommands(m_plan)));
+    m_commands->setPlainText(excerptOf(commands()));
 }
 
 } // namespace daybook

@@ -36,6 +36,7 @@ private:
     void growToFit();
     QString summary() const;
     QString estimate() const;
+    const std::string& commands() const;
 
     BatchTools& m_tools;
     BackfillPlan m_plan;

@@ -44,7 +44,8 @@ CodeView::CodeView(Language language, QWidget* parent)
     setExtraAscent(1);
     setExtraDescent(1);
     setCaretWidth(2);
-    SendScintilla(SCI_SETIDLESTYLING, SC_IDLESTYLING_TOVISIBLE);
+    if (lexer()) // with none, Scintilla would wait for its styles without rest
+        SendScintilla(SCI_SETIDLESTYLING, SC_IDLESTYLING_TOVISIBLE);
     setScrollWidth(1);
     setScrollWidthTracking(true);
     setViewportMargins(0, 6, 0, 0);

@@ -32,7 +32,7 @@ QString numberText(const OutlineRow& row, int column) {
     if (column == InsertedColumn)
         return wrote ? Wording::number(row.attempt->inserted) : QString();
     const Duration took = row.step ? row.step->took : row.isJob() ? row.job->took : Duration();
-    return took > Duration() ? Wording::duration(took) : QString();
+    return took > Duration() && row.outcome() != Outcome::Interrupted ? Wording::duration(took) : QString();
 }
 
 QString remarkOf(const OutlineRow& row) {

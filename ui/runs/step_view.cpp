@@ -89,6 +89,10 @@ void StepView::present(const RunLog* log, const OutlineRow* row) {
 }
 
 void StepView::presentMessage(const OutlineRow& row) {
+    if (row.outcome() == Outcome::Interrupted)
+        return m_message->present(
+            outcomeTone(row.outcome()),
+            tr("Its process ended before it did. What had not been committed was rolled back."));
     const std::optional<Diagnostic>& error = row.job->error;
     if (isSuccess(row.outcome()) ? row.outcome() != Outcome::Warned : row.message().empty())
         return presentWarning(*row.job);

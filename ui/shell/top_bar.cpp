@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "dialect/warehouse_types.h"
+#include <QEvent>
 
 namespace daybook {
 namespace {
@@ -75,6 +76,15 @@ TopBar::TopBar(Parts& parts, const Menus& menus)
     connect(&m_bridge, &Bridge::workspaceChanged, this, &TopBar::refresh);
     connect(&m_bridge, &Bridge::folderChanged, this, &TopBar::refresh);
     refresh();
+}
+
+/// The project's button, whose name and menu are elsewhere too, gives way before the menus do.
+bool TopBar::event(QEvent* event) {
+    if (event->type() == QEvent::Resize || event->type() == QEvent::LayoutRequest) {
+        const int own = m_project->isHidden() ? m_project->sizeHint().width() : 0;
+        m_project->setVisible(layout()->sizeHint().width() + own <= width());
+    }
+    return QWidget::event(event);
 }
 
 void TopBar::refresh() {

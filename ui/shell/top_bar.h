@@ -10,6 +10,9 @@ class TopBar : public QWidget {
 public:
     TopBar(Parts& parts, const Menus& menus);
 
+protected:
+    bool event(QEvent* event) override;
+
 private:
     void refresh();
 
