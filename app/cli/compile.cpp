@@ -6,7 +6,6 @@
 #include "compile/compiler.h"
 #include "console.h"
 #include "json.h"
-#include "planner/context.h"
 #include "project.h"
 #include "workspace/runs_batches.h"
 

@@ -202,6 +202,12 @@ std::variant<Options, Exit> parseOptions(int argc, char** argv) {
         program.exit(request);
         return Exit::Success;
     } catch (const CLI::ParseError& error) {
+        if (program.get_subcommands().empty() && program.remaining_size() > 0 &&
+            !program.remaining()[0].starts_with('-')) {
+            report({.message = "'" + program.remaining()[0] + "' is not a command",
+                    .hint = "See daybook-cli --help. For deps, snapshot and docs, use dbt."});
+            return Exit::NotStarted;
+        }
         const std::string command =
             program.get_subcommands().empty() ? "" : program.get_subcommands()[0]->get_name() + " ";
         report({.message = error.what(), .hint = "See daybook-cli " + command + "--help."});

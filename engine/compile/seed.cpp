@@ -51,7 +51,7 @@ public:
         if (reader.error)
             return fail(*reader.error);
 
-        TRY(eachRow([&](Cells cells) {
+        TRY(eachRow([&](Cells cells, int) {
             for (std::size_t i = 0; i < cells.size(); ++i)
                 m_guesses[i].see(cells[i]);
         }));
@@ -60,7 +60,11 @@ public:
                          .file = m_node.file,
                          .hint = "Its first line must name its columns."});
         chooseTypes();
-        TRY(eachRow([&](Cells cells) { addRow(cells); }));
+        TRY(eachRow([&](Cells cells, int line) {
+            if (cells.empty() && !m_seed.warning)
+                m_seed.warning = rowOfNullsWarning(line);
+            addRow(cells);
+        }));
         return std::move(m_seed);
     }
 
@@ -69,13 +73,26 @@ private:
         return fail({std::move(message), m_node.file, {line, 1}, std::move(hint)});
     }
 
+    std::string rowOfNullsWarning(int line) const {
+        return fmt::format(
+            "{}:{}: this row has only separators. As the row above leaves its first cell empty too, it is loaded as a row of nulls, and so is any later one like it. Delete the line, or write null in a cell.",
+            m_node.file, line);
+    }
+
+    /// A row of only separators is a spreadsheet's blank row, and no row. But where it goes on from a row
+    /// whose first cell is empty too, and data follows at once, it is a row of nulls as in dbt, and is taken
+    /// with no cells.
     template <class Take>
     Result<> eachRow(Take take) {
         bool hasHeader = false;
+        bool followsKeylessRow = false;
+        int rowOfNulls = 0;
         auto done = readCsv(m_text, m_delimiter, m_node.file, [&](Cells given, int line) -> Result<> {
             const Cells cells = withoutBlankEnd(given);
-            if (cells.empty())
+            if (cells.empty()) {
+                rowOfNulls = std::exchange(followsKeylessRow, false) && given.size() > 1 ? line : 0;
                 return {};
+            }
             if (!std::exchange(hasHeader, true))
                 return m_seed.columns.empty() ? readHeader(cells, line) : Result<>();
             if (cells.size() > m_seed.columns.size())
@@ -86,7 +103,10 @@ private:
                     fmt::format(
                         "Remove any title above the columns' names, and put double quotes round a cell that holds '{}'.",
                         m_delimiter));
-            take(cells);
+            if (rowOfNulls > 0)
+                take(Cells(), std::exchange(rowOfNulls, 0));
+            take(cells, line);
+            followsKeylessRow = isBlankCell(cells.front());
             return {};
         });
         // Quoted names with another separator between them look like a stray quote.

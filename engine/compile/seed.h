@@ -15,6 +15,7 @@ struct Seed {
     std::int64_t rows = 0;
     /// The rows as `Dialect::addSeedRow` writes them, in pieces that each suit one INSERT.
     std::vector<std::string> values;
+    std::optional<std::string> warning; ///< Where the file could be read in two ways.
 };
 
 Result<Seed> readSeed(const Manifest& manifest, NodeIndex node);

@@ -7,8 +7,12 @@
 namespace daybook {
 namespace {
 
+bool isDigit(char c) {
+    return c >= '0' && c <= '9';
+}
+
 bool isDigits(std::string_view text) {
-    return std::ranges::all_of(text, [](char c) { return c >= '0' && c <= '9'; });
+    return std::ranges::all_of(text, isDigit);
 }
 
 struct SeedNumber {
@@ -19,6 +23,8 @@ struct SeedNumber {
 };
 
 std::string_view withoutUnits(std::string_view text) {
+    if (text.empty() || (isDigit(text.front()) && isDigit(text.back())))
+        return text;
     for (const std::string_view unit : {"%", "$", "€", "£", "¥"}) {
         text.remove_prefix(text.starts_with(unit) ? unit.size() : 0);
         text.remove_suffix(text.ends_with(unit) ? unit.size() : 0);
@@ -42,7 +48,7 @@ std::optional<SeedNumber> seedNumber(std::string_view text) {
     text = withoutUnits(text);
     SeedNumber number{.negative = text.starts_with('-')};
     text = withoutUnits(text.substr(number.negative || text.starts_with('+') ? 1 : 0));
-    if (const std::size_t e = text.find_first_of("eE"); e != std::string_view::npos) {
+    if (const std::size_t e = std::min(text.find('e'), text.find('E')); e != std::string_view::npos) {
         number.exponent = text.substr(e);
         const std::string_view power = text.substr(e + (text.find_first_of("+-", e) == e + 1 ? 2 : 1));
         if (power.empty() || power.size() > 3 || !isDigits(power))
@@ -123,7 +129,8 @@ std::string cellValue(std::string_view cell, SeedType type) {
             .append(number.exponent);
     }
     case SeedType::Boolean: return toLower(trim(cell));
-    case SeedType::Date: return dateText(seedTime(trim(cell))->wall);
+    case SeedType::Date:
+        return trim(cell).size() == 10 ? std::string(trim(cell)) : dateText(seedTime(trim(cell))->wall);
     case SeedType::Timestamp: return timestampText(trim(cell));
     case SeedType::Text: break;
     }

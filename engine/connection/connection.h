@@ -28,7 +28,7 @@ struct QueryResult {
     std::vector<ResultColumn> columns;
     std::vector<Row> rows;
     std::optional<std::int64_t> rowsAffected;
-    bool truncated = false; ///< There were more rows than asked for.
+    bool truncated = false; ///< There were more rows than asked for, or than maxLimitedValues allows.
 };
 
 struct SqlError {
@@ -64,6 +64,16 @@ struct QueryEstimate {
 };
 
 inline constexpr std::size_t allRows = std::numeric_limits<std::size_t>::max();
+
+/// The most values of a result whose rows are limited, so that a wide one cannot exhaust memory either.
+inline constexpr std::size_t maxLimitedValues = 4'000'000;
+
+/// For a connection, before it adds a row to a result.
+inline bool isFull(const QueryResult& result, std::size_t maxRows) {
+    const std::size_t rows = result.rows.size();
+    return rows == maxRows ||
+           (maxRows != allRows && rows > 0 && (rows + 1) * result.rows[0].size() > maxLimitedValues);
+}
 
 /// One session with a warehouse, in autocommit: transactions are sent as SQL. One thread uses it at a time.
 /// Closing it rolls back whatever is open.

@@ -24,6 +24,11 @@ struct Relation {
 
 enum class RelationKind { Table, PartitionedTable, View, MaterializedView, External };
 
+/// Whether the relation exists, and is one that rows can be written to.
+inline bool isTable(std::optional<RelationKind> kind) {
+    return kind == RelationKind::Table || kind == RelationKind::PartitionedTable;
+}
+
 enum class TimeKind {
     Unknown, ///< Not looked up, or held in a type that may be any of the others, as on SQLite.
     Date,

@@ -56,11 +56,6 @@ struct Task {
 /// The request, with the session's warehouse to ask.
 CompileRequest withSession(CompileRequest request, const Session& session);
 
-/// Whether the relation exists, and is one that rows can be written to.
-inline bool isTable(std::optional<RelationKind> kind) {
-    return kind == RelationKind::Table || kind == RelationKind::PartitionedTable;
-}
-
 /// view, table, incremental, microbatch, insert_overwrite, seed, test or hook.
 std::string jobKind(const Node& node);
 

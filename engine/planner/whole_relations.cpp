@@ -84,6 +84,8 @@ Result<> planTable(const Task& task, const Session& session, Job& job) {
 
 Result<> planSeed(const Task& task, const Session& session, Job& job) {
     TRY_ASSIGN(Seed read, readSeed(task.manifest(), task.index));
+    if (read.warning)
+        job.notes.push_back({*read.warning, true});
     const auto build = [task, seed = std::make_shared<const Seed>(std::move(read))](StepBuilder& builder,
                                                                                     const Relation& aside) {
         const auto definition = [](const SeedColumn& column) { return column.sql + " " + column.type; };

@@ -1,4 +1,5 @@
 #include "project/csv.h"
+#include "base/text.h"
 
 #include <QScopeGuard>
 #include <csv.h>
@@ -6,8 +7,12 @@
 namespace daybook {
 namespace {
 
+/// Above the 16,384 columns of a spreadsheet, which may pad each row out to them.
+constexpr std::size_t maxCsvCells = 100'000;
+
 struct CsvRows {
     const CsvRowHandler& onRow;
+    const std::string& file;
     std::vector<std::string> cells; ///< Kept between rows for their capacity.
     std::size_t count = 0;
     int line = 1;
@@ -17,6 +22,13 @@ struct CsvRows {
 
 void takeCsvCell(void* bytes, std::size_t size, void* data) {
     auto& rows = *static_cast<CsvRows*>(data);
+    if (rows.count == maxCsvCells) {
+        if (rows.status)
+            rows.status = fail({"this row is over the limit of " + counted(maxCsvCells, "cell"),
+                                rows.file,
+                                {rows.rowLine, 1}});
+        return;
+    }
     if (rows.count == rows.cells.size())
         rows.cells.emplace_back();
     rows.cells[rows.count++].assign(std::string_view(static_cast<const char*>(bytes), size));
@@ -56,7 +68,7 @@ Result<> readCsv(std::string_view text, char delimiter, const std::string& file,
     csv_set_space_func(&parser, [](unsigned char) { return 0; });
     csv_set_blk_size(&parser, 1 << 20);
 
-    CsvRows rows{onRow};
+    CsvRows rows{onRow, file};
     bool closed = true;
     for (; closed && rows.status && !text.empty(); ++rows.line) {
         const std::size_t length = std::min(text.find('\n'), text.size() - 1) + 1;

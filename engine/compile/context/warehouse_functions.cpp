@@ -20,7 +20,6 @@ using jinja::Value;
 
 /// Each row becomes several objects, which a template's own memory limit does not see.
 constexpr std::size_t maxTemplateRows = 500'000;
-constexpr std::size_t maxTemplateValues = 4'000'000;
 
 /// Fails, so that the render ends and a forecast is made instead, where the warehouse must not be asked.
 Result<Connection*> connectionOf(NodeContext& context) {
@@ -49,9 +48,9 @@ Result<QueryResult> sendStatement(NodeContext& context, const std::string& text)
         request.catalog->forget();
     if (!result)
         return fail("the warehouse refused this template's query: " + result.error().message);
-    if (result->truncated || result->rows.size() * result->columns.size() > maxTemplateValues)
+    if (result->truncated)
         return fail(fmt::format("this template's query gives more than the limit of {} or {}",
-                                counted(maxTemplateRows, "row"), counted(maxTemplateValues, "value")),
+                                counted(maxTemplateRows, "row"), counted(maxLimitedValues, "value")),
                     "Select only the rows and columns that the template needs.");
     return std::move(*result);
 }

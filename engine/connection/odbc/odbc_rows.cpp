@@ -81,7 +81,7 @@ std::optional<QueryResult> readOdbcResult(const OdbcHandle& statement, std::size
         result.columns.push_back(describeOdbcColumn(statement.get(), number));
     while (!stop.stop_requested()) {
         const SQLRETURN status = SQLFetch(statement.get());
-        result.truncated = SQL_SUCCEEDED(status) && result.rows.size() == maxRows;
+        result.truncated = SQL_SUCCEEDED(status) && isFull(result, maxRows);
         if (status == SQL_NO_DATA || result.truncated)
             return result;
         if (!SQL_SUCCEEDED(status) || !readOdbcRow(statement.get(), result))

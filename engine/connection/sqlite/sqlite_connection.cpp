@@ -97,7 +97,7 @@ private:
         std::vector<unsigned> stored;
         int status = SQLITE_ROW;
         while ((status = sqlite3_step(statement)) == SQLITE_ROW) {
-            if (result.rows.size() == maxRows) {
+            if (isFull(result, maxRows)) {
                 result.truncated = true;
                 break;
             }

@@ -62,9 +62,20 @@ TEST_F(Seeds, ASpreadsheetsFileReadsLikeACleanOne) {
     EXPECT_EQ(must(read("a,b\n")).rows, 0);
 }
 
-TEST_F(Seeds, ABlankRowIsNoRowWhereverItStands) {
-    EXPECT_THAT(shown("a,b\n,1\n,\n\n\"\", \n3,3\n,\n"), testing::EndsWith(": (null, 1), (3, 3)"));
-    EXPECT_THAT(shown("a,b\nnull,null\n3,3\n"), testing::EndsWith(": (null, null), (3, 3)"));
+TEST_F(Seeds, ABlankRowIsNoRow) {
+    for (const char* text : {"a,b\n,1\n,\n\"\", \n3,3\n", "a,b\n,\n,1\n3,3\n,\n", "a,b\n,1\n\n3,3\n,\n,\n"}) {
+        EXPECT_THAT(shown(text), testing::EndsWith(": (null, 1), (3, 3)")) << text;
+        EXPECT_FALSE(must(read(text)).warning) << text;
+    }
+    EXPECT_THAT(shown("a,b\n,1\n3,3\n,\n,4\n,\n"), testing::EndsWith(": (null, 1), (3, 3), (null, 4)"));
+    EXPECT_THAT(shown("a,b\nnull,\n3,3\n"), testing::EndsWith(": (null, null), (3, 3)"));
+}
+
+TEST_F(Seeds, ARowOfNullsCountsStraightAfterARowWithoutAKey) {
+    const char* text = "a,b\n,1\n,\n3,3\n";
+    EXPECT_THAT(shown(text), testing::EndsWith(": (null, 1), (null, null), (3, 3)"));
+    EXPECT_THAT(must(read(text)).warning.value_or(""),
+                HasSubstr("seeds/s.csv:3: this row has only separators"));
 }
 
 TEST_F(Seeds, AnAmbiguousFileGetsItsCause) {

@@ -28,6 +28,11 @@ TEST(Csv, ReadsWhatSpreadsheetsWrite) {
     EXPECT_THAT(csvRowsOf("a\tb\n1\t\n", '\t'), ElementsAre("1:a|b", "2:1|"));
 }
 
+TEST(Csv, RefusesARowOfEndlessCells) {
+    EXPECT_THAT(csvRowsOf("a\n" + std::string(100'000, ',') + "\nb\n"),
+                ElementsAre("1:a", "a.csv:2:1: this row is over the limit of 100,000 cells"));
+}
+
 TEST(Csv, AQuoteLeftOpenNeverSwallowsRows) {
     EXPECT_THAT(csvRowsOf("a,b\n1,\"x\n2,y\n"), ElementsAre("1:a|b", HasSubstr("a.csv:2:1: a quote")));
     EXPECT_THAT(csvRowsOf("a,b\n1,\"x\n2,\"y\"\n3,z\n"),

@@ -45,6 +45,10 @@ TEST_F(BadInput, AWrongOrMissingConfig) {
     expectRefusal(1, {"status"}, {"models/sales.sql", "begin"});
 }
 
+TEST_F(BadInput, AnUnknownCommand) {
+    expectRefusal(2, {"snapshot", "-s", "sales"}, {"'snapshot' is not a command"});
+}
+
 TEST_F(BadInput, AnUnknownRef) {
     project.model("report", "select *\nfrom {{ ref('sails') }}");
     expectRefusal(1, {"run", "-s", "report"}, {"models/report.sql:2:", "sails"});
