@@ -94,8 +94,8 @@ const WarehouseType* findWarehouseType(std::string_view type) {
 }
 
 bool isSecretKey(std::string_view key) {
-    constexpr std::array endings{"password", "pass",   "passphrase",  "pwd",
-                                 "token",    "secret", "private_key", "base64"};
+    constexpr std::array endings{"password", "pass",        "passphrase", "pwd",         "token",
+                                 "secret",   "private_key", "base64",     "keyfile_json"};
     const std::string name = toLower(key);
     return std::ranges::any_of(endings, [&](const char* ending) { return name.ends_with(ending); });
 }

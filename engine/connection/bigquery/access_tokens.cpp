@@ -3,17 +3,14 @@
 #include "base/clock.h"
 #include "base/files.h"
 #include "base/secrets.h"
-#include "connection/bigquery/http.h"
+#include "connection/cloud/http.h"
+#include "connection/cloud/private_key.h"
 
 #include <QProcess>
 #include <fmt/format.h>
-#include <openssl/evp.h>
-#include <openssl/pem.h>
 
 namespace daybook {
 namespace {
-
-using AccessToken = tl::expected<std::string, SqlError>;
 
 tl::unexpected<SqlError> tokenError(std::string_view reason) {
     return tl::unexpected(
@@ -27,29 +24,7 @@ std::string base64Url(std::string_view bytes) {
         .toStdString();
 }
 
-std::optional<std::string> signRs256(std::string_view text, std::string_view pem) {
-    const std::unique_ptr<BIO, decltype(&BIO_free)> source(BIO_new_mem_buf(pem.data(), pem.size()), BIO_free);
-    // With no passphrase callback, OpenSSL would prompt on the terminal.
-    const auto noPassphrase = [](char*, int, int, void*) { return -1; };
-    const std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)> key(
-        PEM_read_bio_PrivateKey(source.get(), nullptr, noPassphrase, nullptr), EVP_PKEY_free);
-    const std::unique_ptr<EVP_MD_CTX, decltype(&EVP_MD_CTX_free)> context(EVP_MD_CTX_new(), EVP_MD_CTX_free);
-    if (!key || EVP_DigestSignInit(context.get(), nullptr, EVP_sha256(), nullptr, key.get()) != 1)
-        return std::nullopt;
-    std::size_t size = EVP_PKEY_get_size(key.get());
-    std::string signature(size, '\0');
-    if (EVP_DigestSign(context.get(), reinterpret_cast<unsigned char*>(signature.data()), &size,
-                       reinterpret_cast<const unsigned char*>(text.data()), text.size()) != 1)
-        return std::nullopt;
-    return signature.substr(0, size);
-}
-
-AccessToken tokenFromKey(const BigQuerySettings& settings, const std::stop_token& stop) {
-    const Result<std::string> text = readTextFile(settings.keyFile);
-    if (!text)
-        return tokenError(toText(text.error()));
-    const auto key = nlohmann::json::parse(*text, nullptr, false);
-    const std::string tokenUri = settings.tokenUri.empty() ? textAt(key, "/token_uri") : settings.tokenUri;
+std::optional<std::string> signedAssertion(const nlohmann::json& key) {
     const std::int64_t now = std::chrono::floor<std::chrono::seconds>(systemNow()).time_since_epoch().count();
     const nlohmann::json claims{{"iss", textAt(key, "/client_email")},
                                 {"scope", "https://www.googleapis.com/auth/cloud-platform "
@@ -60,17 +35,28 @@ AccessToken tokenFromKey(const BigQuerySettings& settings, const std::stop_token
     const std::string signedPart =
         base64Url(R"({"alg":"RS256","typ":"JWT"})") + "." + base64Url(claims.dump());
     const auto signature = signRs256(signedPart, textAt(key, "/private_key"));
-    if (!signature || tokenUri.empty())
+    return signature ? std::optional(signedPart + "." + base64Url(*signature)) : std::nullopt;
+}
+
+AccessToken tokenFromKey(const BigQuerySettings& settings, const std::stop_token& stop) {
+    const Result<std::string> text = readTextFile(settings.keyFile);
+    if (!text)
+        return tokenError(toText(text.error()));
+    const auto key = nlohmann::json::parse(*text, nullptr, false);
+    TokenRequest request{.service = "BigQuery",
+                         .url = settings.tokenUri.empty() ? textAt(key, "/token_uri") : settings.tokenUri,
+                         .firstWait = settings.firstWait};
+    if (textAt(key, "/type") == "authorized_user")
+        request.form = {{"grant_type", "refresh_token"},
+                        {"refresh_token", textAt(key, "/refresh_token")},
+                        {"client_id", textAt(key, "/client_id")},
+                        {"client_secret", textAt(key, "/client_secret")}};
+    else if (const auto assertion = signedAssertion(key))
+        request.form = {{"grant_type", "urn:ietf:params:oauth:grant-type:jwt-bearer"},
+                        {"assertion", *assertion}};
+    if (request.form.empty() || request.url.empty())
         return tokenError(fmt::format("{} is not a service account's JSON key", settings.keyFile.string()));
-    const HttpRequest request{
-        QUrl(QString::fromStdString(tokenUri)),
-        fmt::format("grant_type=urn%3Aietf%3Aparams%3Aoauth%3Agrant-type%3Ajwt-bearer&assertion={}.{}",
-                    signedPart, base64Url(*signature)),
-        {{"Content-Type", "application/x-www-form-urlencoded"}}};
-    TRY_ASSIGN(const HttpReply reply, exchange(request, {settings.firstWait}, stop));
-    if (reply.status != 200)
-        return replyError(reply, "sign in to BigQuery");
-    return textAt(reply.body, "/access_token");
+    return requestToken(request, stop);
 }
 
 AccessToken tokenFromGcloud(const BigQuerySettings& settings, const std::stop_token& stop) {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "connection/bigquery/bigquery_api.h"
+#include "connection/cloud/oauth.h"
 
 #include <mutex>
 
@@ -12,7 +13,7 @@ public:
     explicit AccessTokens(BigQuerySettings settings) : m_settings(std::move(settings)) {}
 
     /// A token other than the one that was `refused`. It is registered as a secret.
-    tl::expected<std::string, SqlError> get(std::string_view refused, const std::stop_token& stop);
+    AccessToken get(std::string_view refused, const std::stop_token& stop);
 
 private:
     BigQuerySettings m_settings;

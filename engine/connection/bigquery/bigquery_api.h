@@ -8,11 +8,12 @@
 namespace daybook {
 
 struct BigQuerySettings {
-    std::string project; ///< In which jobs run and are billed.
-    std::string location;
+    std::string project;  ///< In which jobs run and are billed.
+    std::string location; ///< Without one, a copy job's is that of its dataset.
     std::string quotaProject;
     std::string endpoint; ///< Such as https://bigquery.googleapis.com.
-    /// A service account's key. Without one, gcloud is asked for the application default credentials.
+    /// A service account's or a user's key. Without one, gcloud is asked for the application default
+    /// credentials.
     std::filesystem::path keyFile;
     std::string tokenUri; ///< Overrides the key's own.
     std::string gcloud = "gcloud";
@@ -31,7 +32,8 @@ public:
     tl::expected<QueryEstimate, SqlError> dryRun(std::string_view sql, const std::stop_token& stop);
 
     /// Each copy is atomic; together they are not. Job ids are made from the key, so a repeated call takes up
-    /// the jobs of the first. After a failure or a stop no job is started, and those under way are cancelled.
+    /// the jobs of the first. After a failure or a stop no job is started, and those under way are asked to
+    /// cancel, though BigQuery may finish a copy all the same.
     tl::expected<void, SqlError> copy(const std::vector<PartitionCopy>& copies, std::string_view key,
                                       const std::stop_token& stop);
 

@@ -9,7 +9,7 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
+#include <array>
 
 namespace daybook {
 namespace {
@@ -114,10 +114,11 @@ public:
     Result<std::optional<std::vector<PartitionRows>>>
     partitionRows(Connection& connection, const Relation& table, const std::string& column,
                   const Timeline& timeline, std::stop_token stop) const override {
+        // PARTITIONS refuses to read over 1,000 tables, so it has a filter of its own.
         const std::string sql = fmt::format(
             "select column_name, data_type, partition_id, total_rows, unix_micros(last_modified_time)\n"
-            "from {} c left join {} p using (table_name)\n"
-            "where table_name = {} and (is_partitioning_column = 'YES' or column_name = '_PARTITIONTIME')",
+            "from {0} c\nleft join (select * from {1} where table_name = {2}) p using (table_name)\n"
+            "where table_name = {2} and (is_partitioning_column = 'YES' or column_name = '_PARTITIONTIME')",
             catalogView(table, "COLUMNS"), catalogView(table, "PARTITIONS"), nameLiteral(table));
         TRY_ASSIGN(const QueryResult result, query(connection, sql, stop));
         if (result.rows.empty())
@@ -177,18 +178,22 @@ public:
                         join(write.columns, ", "), write.field, grainName(write.timeline.grain)))};
     }
 
-    /// A copy is free and atomic. Only a table whose partitioning changes has to be dropped first.
+    /// A copy is free and atomic, and keeps the access to the table that it overwrites. Only a table whose
+    /// partitioning changes has to be dropped first.
     Statements swapTable(const Relation& live, std::optional<RelationKind> liveKind, const Relation& built,
                          std::span<const Relation> rebuiltLater, const TableOptions& options) const override {
+        Statements renaming = StandardDialect::swapTable(live, liveKind, built, rebuiltLater, options);
+        if (!liveKind)
+            return renaming;
+        const std::string replacing =
+            fmt::format("begin\n  {};\n  {};\nend", copyGrants(live, built), join(renaming, ";\n  "));
         if (liveKind != RelationKind::Table)
-            return StandardDialect::swapTable(live, liveKind, built, rebuiltLater, options);
-        return {fmt::format(
-                    "begin\n  create or replace table {} copy {};\nexception when error then\n"
-                    "  if @@error.message not like '%different partitioning spec%' then raise; end if;\n"
-                    "  {};\nend",
-                    render(live), render(built),
-                    join(StandardDialect::swapTable(live, liveKind, built, rebuiltLater, options), ";\n  ")),
-                drop(built, RelationKind::Table)};
+            return {replacing};
+        return {
+            fmt::format("begin\n  create or replace table {} copy {};\nexception when error then\n"
+                        "  if @@error.message not like '%partitioning spec%' then raise; end if;\n{};\nend",
+                        render(live), render(built), replacing),
+            drop(built, RelationKind::Table)};
     }
 
     std::string seedType(SeedType type) const override {
@@ -234,7 +239,42 @@ private:
         return fmt::format("{}.INFORMATION_SCHEMA.{}", render({relation.database, relation.schema}), view);
     }
 
-    std::string region() const { return "region-" + toLower(target().value({"location"}, "us")); }
+    std::string regionView(const std::string& project, std::string_view location,
+                           std::string_view view) const {
+        return catalogView({project, "region-" + toLower(location)}, view);
+    }
+
+    /// What follows OBJECT_PRIVILEGES to choose the relation's.
+    std::string privilegesOf(const Relation& relation) const {
+        return fmt::format("where object_schema = {} and object_name = {}", schemaLiteral(relation),
+                           nameLiteral(relation));
+    }
+
+    /// The first statements of a block. A script runs in the location of its tables.
+    std::string copyGrants(const Relation& from, const Relation& to) const {
+        const std::string location = target().value({"location"});
+        const std::string head = fmt::format(
+            "select array_agg(concat('grant `', privilege_type, {}, format('%T', grantee))) from {}.`region-",
+            literal("` on table " + render(to) + " to "), quote(from.database));
+        return fmt::format("declare daybook_grants array<string>;\n"
+                           "  execute immediate concat({}, lower({}), {}) into daybook_grants;\n"
+                           "  for daybook_grant in (select ddl from unnest(daybook_grants) as ddl) do\n"
+                           "    execute immediate daybook_grant.ddl;\n  end for",
+                           literal(head), location.empty() ? "@@location" : literal(location),
+                           literal("`.INFORMATION_SCHEMA.OBJECT_PRIVILEGES " + privilegesOf(from)));
+    }
+
+    Result<std::string> locationOf(Connection& connection, const Relation& relation,
+                                   const std::stop_token& stop) const {
+        if (std::string given = target().value({"location"}); !given.empty())
+            return given;
+        TRY_ASSIGN(const auto found,
+                   query(connection,
+                         fmt::format("select @@location from {} limit 1", catalogView(relation, "TABLES")),
+                         stop));
+        return found.rows.empty() ? "us" : found.rows[0][0].value_or("us");
+    }
+
     std::string folded(const std::string& name, bool /*quoted*/) const override { return name; }
     bool saysAbsent(const SqlError& error) const override {
         return error.message.find("Not found: Dataset") != std::string::npos;
@@ -253,7 +293,7 @@ private:
 
     std::string schemasQuery() const override {
         return fmt::format("select schema_name from {} order by 1",
-                           catalogView({home().database, region()}, "SCHEMATA"));
+                           regionView(home().database, target().value({"location"}, "us"), "SCHEMATA"));
     }
 
     std::string tableHeading(std::string_view name, const TableOptions& options) const override {
@@ -262,11 +302,10 @@ private:
 
     Result<std::vector<Row>> currentGrants(Connection& connection, const Relation& relation,
                                            std::stop_token stop) const override {
+        TRY_ASSIGN(const std::string location, locationOf(connection, relation, stop));
         const std::string sql = fmt::format(
-            "select privilege_type, grantee from {}\nwhere object_schema = {} and object_name = {}\n"
-            "  and not ends_with(grantee, concat(':', session_user()))",
-            catalogView({relation.database, region()}, "OBJECT_PRIVILEGES"), schemaLiteral(relation),
-            nameLiteral(relation));
+            "select privilege_type, grantee from {}\n{}\n  and not ends_with(grantee, concat(':', session_user()))",
+            regionView(relation.database, location, "OBJECT_PRIVILEGES"), privilegesOf(relation));
         TRY_ASSIGN(auto result, query(connection, sql, stop));
         return std::move(result.rows);
     }

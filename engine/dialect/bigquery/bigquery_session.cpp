@@ -1,6 +1,7 @@
 #include "dialect/bigquery/bigquery_session.h"
 
 #include "base/text.h"
+#include "dialect/bigquery/bigquery_sign_in.h"
 #include "dialect/standard/odbc_target.h"
 
 #include <fmt/format.h>
@@ -95,30 +96,24 @@ BigQuerySettings bigQuerySettings(const Target& target) {
             .location = target.value({"location"}),
             .quotaProject = target.value({"quota_project"}),
             .endpoint = target.value({"api_endpoint"}, "https://bigquery.googleapis.com"),
-            .keyFile = target.value({"method"}) == "service-account" ? target.path("keyfile") : "",
+            .keyFile = bigQuerySignIn(target).value_or(BigQuerySignIn()).keyFile,
             .tokenUri = target.value({"token_uri"}),
             .impersonate = target.value({"impersonate_service_account"})};
 }
 
 Result<std::string> bigQueryConnectionString(const Target& target, std::string_view zone) {
+    TRY_ASSIGN(const BigQuerySignIn signIn, bigQuerySignIn(target));
     const BigQuerySettings settings = bigQuerySettings(target);
-    const std::string method = target.value({"method"}, "oauth");
-    if (method != "oauth" && (method != "service-account" || !settings.impersonate.empty()))
-        return targetError(
-            target,
-            fmt::format("Daybook cannot sign in to BigQuery by the method '{}'{}", method,
-                        method == "service-account" ? " as another account" : ""),
-            "Use `method: oauth`, which asks gcloud, or `method: service-account` with a keyfile.");
-    if (method == "service-account" && settings.keyFile.empty())
-        return targetError(target, "the method service-account needs a keyfile",
-                           "Set keyfile to the JSON key's path.");
+    const bool redirected = !target.value({"api_endpoint"}).empty();
     if (settings.project.empty())
         return targetError(target, "the BigQuery target names no project", "Set project.");
     return odbcConnectionString(
         target,
         {{"Catalog", odbcValue(settings.project)},
-         {"OAuthMechanism", settings.keyFile.empty() ? "3" : "0"},
-         {"KeyFilePath", odbcValue(settings.keyFile.string())},
+         {"OAuthMechanism", signIn.mechanism},
+         {"KeyFilePath", odbcValue(signIn.keyFile.string())},
+         {"SessionLocation", odbcValue(settings.location)},
+         {"PrivateServiceConnectUris", redirected ? odbcValue("BIGQUERY=" + settings.endpoint) : ""},
          {"ServiceAccountImpersonationEmail", odbcValue(settings.impersonate)},
          {"QuotaProjectId", odbcValue(settings.quotaProject)},
          {"MaximumBytesBilled", odbcValue(target.value({"maximum_bytes_billed"}))}},

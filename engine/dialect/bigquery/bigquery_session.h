@@ -11,7 +11,6 @@ inline constexpr std::string_view bigQuerySetZone = "set @@time_zone = ";
 
 BigQuerySettings bigQuerySettings(const Target& target);
 
-/// Refuses by name a `method` that Daybook cannot sign in with.
 Result<std::string> bigQueryConnectionString(const Target& target, std::string_view zone);
 
 /// Opens the ODBC connection whose queries run in a zone.

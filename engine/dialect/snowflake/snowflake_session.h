@@ -4,8 +4,8 @@
 
 namespace daybook {
 
-/// Refuses by name a way of signing in that Daybook lacks.
-Result<std::string> snowflakeConnectionString(const Target& target);
+/// A refresh token is first exchanged for an access token, which lasts minutes.
+Result<std::string> snowflakeConnectionString(const Target& target, const std::stop_token& stop);
 
 Result<std::unique_ptr<Connection>> connectSnowflake(const Dialect& dialect, std::stop_token stop);
 

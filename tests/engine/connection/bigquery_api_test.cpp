@@ -1,13 +1,13 @@
 #include "base/secrets.h"
 #include "base/text.h"
 #include "dialect/bigquery/bigquery_session.h"
+#include "engine/connection/account_key.h"
 #include "engine/connection/loopback_http.h"
 #include "support/recording.h"
 #include "support/scratch.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
-#include <openssl/pem.h>
 
 #include <deque>
 
@@ -16,19 +16,6 @@ namespace {
 
 using nlohmann::json;
 using testing::HasSubstr;
-
-EVP_PKEY* accountKey() {
-    static const std::unique_ptr<EVP_PKEY, decltype(&EVP_PKEY_free)> key(EVP_RSA_gen(1024), EVP_PKEY_free);
-    return key.get();
-}
-
-std::string accountKeyPem() {
-    const std::unique_ptr<BIO, decltype(&BIO_free)> memory(BIO_new(BIO_s_mem()), BIO_free);
-    PEM_write_bio_PrivateKey(memory.get(), accountKey(), nullptr, nullptr, 0, nullptr, nullptr);
-    std::string pem(BIO_pending(memory.get()), '\0');
-    BIO_read(memory.get(), pem.data(), pem.size());
-    return pem;
-}
 
 std::string fromBase64Url(std::string_view text) {
     return QByteArray::fromBase64(QByteArrayView(text).toByteArray(), QByteArray::Base64UrlEncoding)
@@ -66,7 +53,9 @@ struct FakeBigQuery {
     Reply handle(const LoopbackHttp::Request& request) {
         const std::lock_guard lock(mutex);
         if (request.line == "POST /token") {
-            if (!isSignedByTheAccount(split(request.body, "&assertion=").at(1)))
+            if (request.body !=
+                    "grant_type=refresh_token&refresh_token=1%2F%2Fr&client_id=app&client_secret=s%26s" &&
+                !isSignedByTheAccount(split(request.body, "&assertion=").at(1)))
                 return {400, {{"error_description", "Invalid JWT Signature."}}};
             validToken = fmt::format("access-token-{}", ++tokens);
             return {200, {{"access_token", validToken}}};
@@ -75,6 +64,8 @@ struct FakeBigQuery {
             return {401, {{"error", {{"message", "the token has expired"}}}}};
         if (!faults.empty())
             return {take(faults), {{"error", {{"message", "come back later"}}}}};
+        if (request.line == "GET /bigquery/v2/projects/p/datasets/d")
+            return {200, {{"location", "EU"}}};
         if (request.line == "POST /bigquery/v2/projects/p/jobs")
             return insert(json::parse(request.body));
         const std::string rest(split(request.line, "/jobs/").at(1));
@@ -99,7 +90,8 @@ struct FakeBigQuery {
                 json::parse(
                     R"({"statistics": {"totalBytesProcessed": "5000000000", "query": {"schema": {"fields": [
                 {"name": "id", "type": "INTEGER"},
-                {"name": "items", "type": "RECORD", "mode": "REPEATED", "fields": [{"name": "price", "type": "FLOAT"}]}]}}}})")};
+                {"name": "items", "type": "RECORD", "mode": "REPEATED", "fields": [{"name": "price", "type": "FLOAT"},
+                    {"name": "order", "type": "RANGE", "rangeElementType": {"type": "DATE"}}]}]}}}})")};
         job["status"]["state"] = "RUNNING";
         if (!jobs.emplace(job["jobReference"]["jobId"], job).second)
             return {409, json::object()};
@@ -179,6 +171,33 @@ TEST_F(BigQueryRest, ALostAnswerOrARepeatedCallMakesNoSecondJob) {
     EXPECT_EQ(fake.jobs.size(), 2U);
 }
 
+TEST_F(BigQueryRest, WithoutALocationJobsAreFoundInTheirDatasets) {
+    settings.location.clear();
+    fake.losesNextAnswer = true;
+    must(BigQueryApi(settings).copy(days(2), "run", {}));
+    EXPECT_EQ(fake.running, 0);
+}
+
+TEST_F(BigQueryRest, SignsInWithWhatTheProfileHolds) {
+    using Keys = decltype(Target::keys);
+    const std::string key = folder.read("key.json");
+    for (Keys keys : {Keys{{"keyfile_json.client_email", "robot@example.com"},
+                           {"keyfile_json.private_key", replaceAll(accountKeyPem(), "\n", "\\n")},
+                           {"keyfile_json.token_uri", server.url() + "/token"}},
+                      Keys{{"keyfile_json", key}},
+                      Keys{{"keyfile_json", QByteArray::fromStdString(key).toBase64().toStdString()}},
+                      Keys{{"method", "oauth-secrets"},
+                           {"refresh_token", "1//r"},
+                           {"client_id", "app"},
+                           {"client_secret", "s&s"},
+                           {"token_uri", server.url() + "/token"}}}) {
+        keys.insert({{"method", "service-account-json"}, {"project", "p"}, {"api_endpoint", server.url()}});
+        settings.keyFile = bigQuerySettings({.keys = keys}).keyFile;
+        EXPECT_EQ(must(BigQueryApi(settings).dryRun("select 1", {})).bytes, 5'000'000'000);
+    }
+    EXPECT_EQ(fake.tokens, 4);
+}
+
 TEST_F(BigQueryRest, RenewsATokenThatHasExpired) {
     BigQueryApi api(settings);
     must(api.dryRun("select 1", {}));
@@ -207,8 +226,9 @@ TEST_F(BigQueryRest, StopCancelsTheJobUnderWay) {
     fake.jobsEnd = false;
     fake.onPoll = [&] { stop.request_stop(); };
     settings.parallelCopies = 1;
-    EXPECT_EQ(BigQueryApi(settings).copy(days(3), "run", stop.get_token()).error().kind,
-              SqlError::Kind::Cancelled);
+    const SqlError error = BigQueryApi(settings).copy(days(3), "run", stop.get_token()).error();
+    EXPECT_EQ(error.kind, SqlError::Kind::Cancelled);
+    EXPECT_THAT(error.message, HasSubstr("may still finish 1 copy"));
     const std::lock_guard lock(fake.mutex);
     ASSERT_EQ(fake.jobs.size(), 1U);
     EXPECT_THAT(fake.cancelled, testing::ElementsAre(fake.jobs.begin()->first));
@@ -219,7 +239,7 @@ TEST_F(BigQueryRest, ADryRunGivesBytesAndColumns) {
     EXPECT_EQ(estimate.bytes, 5'000'000'000);
     EXPECT_EQ(
         joinMapped(estimate.columns, ", ", [](const ResultColumn& c) { return c.name + " " + c.typeName; }),
-        "id INT64, items ARRAY<STRUCT<price FLOAT64>>");
+        "id INT64, items ARRAY<STRUCT<price FLOAT64, `order` RANGE<DATE>>>");
 }
 
 TEST_F(BigQueryRest, AFileThatIsNoKeyIsNamed) {

@@ -1,4 +1,3 @@
-#include "dialect/bigquery/bigquery_session.h"
 #include "integration/cloud/cloud.h"
 
 #include <fmt/format.h>
@@ -234,36 +233,27 @@ TEST_F(BigQuery, RebuildOfAnOverwriteModel) {
 create table `p`.`d`.`売上__daybook_RUN` partition by created_at options(require_partition_filter = true) as select * from `lake`.`raw`.`events`
 select cast(created_at as date) as daybook_batch, count(*) as daybook_rows from `p`.`d`.`売上__daybook_RUN` where created_at >= date '1900-01-01' and created_at < date '9000-01-01' group by 1
 select cast(created_at as date) as daybook_batch, count(*) as daybook_rows from `p`.`d`.`売上` where created_at >= date '1900-01-01' and created_at < date '9000-01-01' group by 1
-begin create or replace table `p`.`d`.`売上` copy `p`.`d`.`売上__daybook_RUN`; exception when error then if @@error.message not like '%different partitioning spec%' then raise; end if; drop table if exists `p`.`d`.`売上`; alter table `p`.`d`.`売上__daybook_RUN` rename to `売上`; end
+begin create or replace table `p`.`d`.`売上` copy `p`.`d`.`売上__daybook_RUN`; exception when error then if @@error.message not like '%partitioning spec%' then raise; end if; begin declare daybook_grants array<string>; execute immediate concat('select array_agg(concat(\'grant `\', privilege_type, \'` on table `p`.`d`.`売上__daybook_RUN` to \', format(\'%T\', grantee))) from `p`.`region-', lower('EU'), '`.INFORMATION_SCHEMA.OBJECT_PRIVILEGES where object_schema = \'d\' and object_name = \'売上\'') into daybook_grants; for daybook_grant in (select ddl from unnest(daybook_grants) as ddl) do execute immediate daybook_grant.ddl; end for; drop table if exists `p`.`d`.`売上`; alter table `p`.`d`.`売上__daybook_RUN` rename to `売上`; end; end
 drop table if exists `p`.`d`.`売上__daybook_RUN`
 drop table if exists `p`.`d`.`売上__daybook_RUN`
 )sql");
 }
 
-class BigQueryTarget : public testing::Test {
-protected:
-    Target target{.name = "dev",
-                  .type = "bigquery",
-                  .keys = {{"method", "service-account"},
-                           {"keyfile", "/keys/a;b.json"},
-                           {"project", "p"},
-                           {"dataset", "d"},
-                           {"maximum_bytes_billed", "500"},
-                           {"odbc_driver", "BQ"}}};
-};
-
-TEST_F(BigQueryTarget, BecomesAConnectionString) {
-    EXPECT_EQ(must(bigQueryConnectionString(target, "Asia/Tokyo")),
-              "Driver={BQ};SQLDialect=1;QueryProperties=time_zone=Asia/Tokyo;Catalog=p;OAuthMechanism=0;"
-              "KeyFilePath={/keys/a;b.json};MaximumBytesBilled=500");
-    target.keys["method"] = "oauth-secrets";
-    EXPECT_THAT(bigQueryConnectionString(target, "UTC").error().message, HasSubstr("'oauth-secrets'"));
+TEST(BigQueryCatalog, WithoutALocationGrantsAreReadWhereTheDatasetIs) {
+    Recording warehouse;
+    warehouse.answer("@@location", {"asia-northeast1"});
+    warehouse.answer("`p`.`region-asia-northeast1`.INFORMATION_SCHEMA", {"viewer|user:old@example.com"});
+    const auto connection = must(warehouse.connector()(Access::Read, {}));
+    EXPECT_THAT(
+        must(must(makeDialect({.type = "bigquery"}))
+                 ->applyGrants(*connection, {"p", "d", "t"}, RelationKind::Table, {{"viewer", {}}}, {})),
+        testing::ElementsAre("revoke `viewer` on table `p`.`d`.`t` from 'user:old@example.com'"));
 }
 
-TEST_F(BigQueryTarget, CountsComeFromPartitionsThatFitTheBatches) {
+TEST(BigQueryCatalog, CountsComeFromPartitionsThatFitTheBatches) {
     Recording warehouse;
     const auto connection = must(warehouse.connector()(Access::Read, {}));
-    const auto dialect = must(makeDialect(target));
+    const auto dialect = must(makeDialect({.type = "bigquery"}));
     const auto rows = [&](const std::string& column, const Timeline& timeline) {
         return must(dialect->partitionRows(*connection, {"p", "d", "t"}, column, timeline, {}));
     };

@@ -41,7 +41,7 @@ std::string Cloud::run(const RunRequest& request, Outcome expected) {
     messages = joinMapped(summary.jobs, "\n", [](const JobFinished& job) { return job.message; });
     EXPECT_EQ(outcomeName(summary.outcome), outcomeName(expected)) << messages;
     static const QRegularExpression token("(?<=_)[0-9a-f]{12}\\b");
-    static const QRegularExpression lookup("information_schema|^describe table",
+    static const QRegularExpression lookup("^select .*information_schema|^describe table",
                                            QRegularExpression::CaseInsensitiveOption);
     std::string text = "\n";
     for (const std::string& statement : warehouse.statements())

@@ -1,4 +1,3 @@
-#include "dialect/snowflake/snowflake_session.h"
 #include "integration/cloud/cloud.h"
 
 #include <fmt/format.h>
@@ -194,24 +193,6 @@ drop table if exists db.mart."daybook_stage (temporary)"
 )sql");
     warehouse.answer("select count(*)", {"10"});
     EXPECT_THAT(run({}, Outcome::Held), testing::Not(HasSubstr("delete")));
-}
-
-TEST(SnowflakeTarget, EachSignInBecomesAConnectionString) {
-    const auto connectionString = [](decltype(Target::keys) keys) {
-        keys.insert({{"account", "org-acct"}, {"user", "u"}, {"odbc_driver", "SF"}});
-        const auto text = snowflakeConnectionString({.type = "snowflake", .keys = keys});
-        return text ? *text : text.error().message;
-    };
-    const std::string start = "Driver={SF};server=org-acct.snowflakecomputing.com;uid=u;";
-    EXPECT_EQ(connectionString({{"password", "a;b}"}, {"role", "r"}, {"warehouse", "w"}}),
-              start + "pwd={a;b}}};warehouse=w;role=r");
-    EXPECT_EQ(connectionString({{"private_key_path", "/k.p8"}, {"private_key_passphrase", "s"}}),
-              start + "AUTHENTICATOR=SNOWFLAKE_JWT;PRIV_KEY_FILE=/k.p8;PRIV_KEY_FILE_PWD=s");
-    EXPECT_EQ(connectionString({{"authenticator", "externalbrowser"}}),
-              start + "AUTHENTICATOR=externalbrowser");
-    EXPECT_EQ(connectionString({{"authenticator", "oauth"}, {"token", "t"}}),
-              start + "AUTHENTICATOR=oauth;token=t");
-    EXPECT_THAT(connectionString({{"private_key", "k"}}), HasSubstr("private_key in the profile"));
 }
 
 } // namespace

@@ -1,4 +1,4 @@
-#include "connection/bigquery/http.h"
+#include "connection/cloud/http.h"
 
 #include "base/secrets.h"
 
@@ -73,7 +73,8 @@ std::string textAt(const nlohmann::json& document, const char* pointer) {
 }
 
 tl::unexpected<SqlError> replyError(const HttpReply& reply, std::string_view doing) {
-    std::string reason = textAt(reply.body, "/error/message") + textAt(reply.body, "/error_description");
+    std::string reason = textAt(reply.body, "/error/message") + textAt(reply.body, "/error_description") +
+                         textAt(reply.body, "/message");
     if (reason.empty())
         reason = reply.networkError;
     return tl::unexpected(

@@ -38,7 +38,7 @@ tl::expected<HttpReply, SqlError> exchange(const HttpRequest& request, const Bac
 /// The text at a JSON pointer, or empty if there is none.
 std::string textAt(const nlohmann::json& document, const char* pointer);
 
-/// The error that a Google service's reply stands for.
+/// The error that a reply of Google's or Snowflake's stands for.
 tl::unexpected<SqlError> replyError(const HttpReply& reply, std::string_view doing);
 
 } // namespace daybook
