@@ -51,6 +51,8 @@ struct Merge {
     std::vector<std::string> updateColumns; ///< Quoted.
     std::vector<std::string> keys;          ///< SQL, as the user wrote them.
     std::vector<std::string> predicates;
+    std::vector<Column> stageShape; ///< Empty where it is not known.
+    std::vector<Column> tableShape; ///< Empty where it is not known, or is to be the stage's.
 };
 
 /// What metadata says of one partition.
@@ -205,6 +207,10 @@ public:
                                    const std::function<std::string(std::string_view)>& where) const = 0;
     /// The start of a DELETE whose WHERE has a subquery.
     virtual std::string deleteFrom(const Relation& table) const = 0;
+    /// Tests whether a row's keys are among those of `source`, a relation or a query in parentheses. Only its
+    /// rows that meet `condition` count, if there is one, which calls them DBT_INTERNAL_SOURCE.
+    virtual std::string keysAmong(const Merge& merge, std::string_view source,
+                                  std::string_view condition) const = 0;
     /// Deletes the table's rows whose keys are in the stage and that match the predicates.
     virtual std::string deleteKeys(const Merge& merge) const = 0;
     virtual Statements merge(const Merge& merge) const = 0;

@@ -79,12 +79,12 @@ void KeyChecks::addStagedRows(StepBuilder& builder) const {
 void KeyChecks::addMovedKeys(StepBuilder& builder) const {
     if (m_keysHoldTime)
         return;
-    const std::string keys = join(m_keys, ", ");
+    const Merge keyed{.keys = m_keys, .stageShape = m_shape.staged, .tableShape = m_shape.table};
     const std::string table = m_dialect.render(m_table.relation);
     const std::string elsewhere =
         fmt::format("({}) is not true", m_checks.inBatches(m_table.time, builder.step.batches));
-    const std::string moved = fmt::format("{0}\n  and ({1}) in (select {1} from {2})", elsewhere, keys,
-                                          m_dialect.render(m_stage.relation));
+    const std::string moved =
+        elsewhere + "\n  and " + m_dialect.keysAmong(keyed, m_dialect.render(m_stage.relation), {});
     // EXISTS would be planned to find a row soon, where mostly there is none.
     const std::string mayHaveMoved =
         !m_rangedKey
@@ -94,11 +94,13 @@ void KeyChecks::addMovedKeys(StepBuilder& builder) const {
                   "    and {3}) > 0\n  and ",
                   table, *m_rangedKey, m_dialect.render(m_ranges), elsewhere);
     builder.add(Purpose::Check, m_checks.countByBatch(m_table, mayHaveMoved + moved), Reading::MovedKeys);
-    if (const BatchSet& later = builder.step.guard->later; !later.empty())
+    if (const BatchSet& later = builder.step.guard->later; !later.empty()) {
+        const std::string laterRows = fmt::format("(select {} from {} where {})", join(m_keys, ", "), table,
+                                                  m_checks.inBatches(m_table.time, later));
         builder.addFollowUp(Reading::KeysYielded,
-                            fmt::format("{1}\nwhere ({0}) in (select {0} from {2} where {3})", keys,
-                                        m_dialect.deleteFrom(m_stage.relation), table,
-                                        m_checks.inBatches(m_table.time, later)));
+                            fmt::format("{}\nwhere {}", m_dialect.deleteFrom(m_stage.relation),
+                                        m_dialect.keysAmong(keyed, laterRows, {})));
+    }
     builder.addFollowUp(Reading::KeysRemoved,
                         fmt::format("{}\nwhere {}", m_dialect.deleteFrom(m_table.relation), moved));
 }

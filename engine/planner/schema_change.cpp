@@ -151,7 +151,9 @@ Result<Merge> mergeOf(const Task& task, const Relation& table, const Relation& s
                 .columns = shape.inserted,
                 .updateColumns = config.mergeUpdateColumns,
                 .keys = config.uniqueKey,
-                .predicates = config.incrementalPredicates};
+                .predicates = config.incrementalPredicates,
+                .stageShape = shape.staged,
+                .tableShape = shape.table};
     // A key may be in any partition, but BigQuery refuses a merge that does not mention them.
     if (config.table.requirePartitionFilter && config.table.partitioning &&
         task.dialect().flavour() == sql::Flavour::BigQuery)

@@ -39,20 +39,42 @@ exec postgres -D data -p {} -c listen_addresses=127.0.0.1 -c unix_socket_directo
                        tuning == Tuning::Fast ? "-c fsync=off -c full_page_writes=off -c jit=off" : "");
 }
 
+constexpr std::string_view zonesInTests = "America/Los_Angeles America/New_York America/Sao_Paulo "
+                                          "Asia/Kolkata Asia/Tokyo Europe/Berlin Europe/London";
+
+/// Prints the SQL that makes the user and loads the zones.
+std::string setUpScript(std::string_view zoneReader) {
+    return fmt::format(R"(
+echo "create user {0}@'127.0.0.1' identified by '{1}';"
+echo "grant all on *.* to {0}@'127.0.0.1' with grant option;"
+echo "use mysql;"
+for zone in {2}; do
+    {3} /usr/share/zoneinfo/$zone $zone | grep -v '^\\d'
+done
+)",
+                       serverUser, serverPassword, zonesInTests, zoneReader);
+}
+
+std::string mySqlScript(int port) {
+    return fmt::format(R"(
+PATH=$DAYBOOK_TEST_MYSQL:$PATH
+options="--no-defaults --datadir=$PWD/data --tmpdir=$PWD --innodb-flush-log-at-trx-commit=0 \
+    --innodb-flush-method=nosync --innodb-doublewrite=off --skip-log-bin"
+mysqld $options --initialize-insecure
+({}) >init.sql
+echo "/*!90600 install component 'file://component_classic_hashing' */;" >>init.sql
+exec mysqld $options --port={} --bind-address=127.0.0.1 --socket="$PWD/socket" --skip-name-resolve \
+    --mysqlx=off --init-file="$PWD/init.sql" --default-time-zone=+00:00
+)",
+                       setUpScript("mysql_tzinfo_to_sql"), port);
+}
+
 std::string mariaDbScript(int port, Tuning tuning) {
     return fmt::format(R"(
 PATH=$PATH:/usr/sbin
 options="--no-defaults --datadir=$PWD/data --tmpdir=$PWD {}"
 mariadb-install-db $options --skip-test-db --skip-name-resolve --force
-{{
-    echo "create user {}@'127.0.0.1' identified by '{}';"
-    echo "grant all on *.* to {}@'127.0.0.1' with grant option; "
-    echo "use mysql;"
-    for zone in America/Los_Angeles America/New_York America/Sao_Paulo Asia/Kolkata Asia/Tokyo Europe/Berlin \
-        Europe/London; do
-        mariadb-tzinfo-to-sql /usr/share/zoneinfo/$zone $zone | grep -v '^\\d'
-    done
-}} >init.sql
+({}) >init.sql
 exec mariadbd $options --port={} --bind-address=127.0.0.1 --socket="$PWD/socket" --skip-name-resolve \
     --init-file="$PWD/init.sql" --character-set-server=utf8mb4 --default-time-zone=+00:00
 )",
@@ -61,7 +83,7 @@ exec mariadbd $options --port={} --bind-address=127.0.0.1 --socket="$PWD/socket"
                              "--innodb-flush-method=nosync --innodb-file-per-table=0 "
                              "--debug-no-sync"
                            : "",
-                       serverUser, serverPassword, serverUser, port);
+                       setUpScript("mariadb-tzinfo-to-sql"), port);
 }
 
 int freeLoopbackPort() {
@@ -80,8 +102,9 @@ public:
                                            "-c",
                                            supervisor,
                                            "supervisor",
-                                           postgres ? postgresScript(port, tuning)
-                                                    : mariaDbScript(port, tuning),
+                                           postgres          ? postgresScript(port, tuning)
+                                           : testsUseMySql() ? mySqlScript(port)
+                                                             : mariaDbScript(port, tuning),
                                            folder.path().string(),
                                            postgres ? "QUIT" : "KILL"};
         std::vector<char*> pointers(arguments.size() + 1);

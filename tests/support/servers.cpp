@@ -3,6 +3,7 @@
 #include "base/text.h"
 #include "support/server_process.h"
 
+#include <QtGlobal>
 #include <fmt/format.h>
 #include <nlohmann/json.hpp>
 
@@ -55,8 +56,14 @@ Target newDatabase(Engine engine, Tuning tuning, const Scratch& folder) {
 
 } // namespace
 
+bool testsUseMySql() {
+    return !qEnvironmentVariableIsEmpty("DAYBOOK_TEST_MYSQL");
+}
+
 std::string engineName(Engine engine) {
-    return engine == Engine::Sqlite ? "sqlite" : engine == Engine::Postgres ? "postgres" : "mariadb";
+    if (engine == Engine::MariaDb)
+        return testsUseMySql() ? "mysql" : "mariadb";
+    return engine == Engine::Sqlite ? "sqlite" : "postgres";
 }
 
 std::ostream& operator<<(std::ostream& stream, Engine engine) {

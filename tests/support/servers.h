@@ -12,7 +12,10 @@ enum class Engine { Sqlite, Postgres, MariaDb };
 
 inline constexpr std::array allEngines{Engine::Sqlite, Engine::Postgres, Engine::MariaDb};
 
-/// `sqlite`, `postgres` or `mariadb`: the profile's type, and a fit name for a test's parameter.
+/// Whether MySQL stands in for MariaDB, as DAYBOOK_TEST_MYSQL names the folder of its programs.
+bool testsUseMySql();
+
+/// `sqlite`, `postgres`, `mariadb` or `mysql`: the profile's type, and a fit name for a test's parameter.
 std::string engineName(Engine engine);
 std::ostream& operator<<(std::ostream& stream, Engine engine);
 

@@ -1,7 +1,9 @@
 #include "dialect/mariadb/mariadb_dialect.h"
 
 #include "base/text.h"
+#include "dialect/mariadb/mariadb_keys.h"
 #include "dialect/mariadb/mariadb_session.h"
+#include "dialect/mariadb/mariadb_swap.h"
 #include "dialect/standard/standard_dialect.h"
 #include "dialect/standard/time_sql.h"
 
@@ -24,7 +26,7 @@ public:
     std::size_t maxIdentifierBytes() const override { return 64; }
 
     std::vector<std::string> adapterNames() const override {
-        return target().type == "mysql" ? Statements{"mysql", "mariadb"} : Statements{"mariadb", "mysql"};
+        return isMySql(target()) ? Statements{"mysql", "mariadb"} : Statements{"mariadb", "mysql"};
     }
 
     Result<std::unique_ptr<Connection>> connect(Access access, std::stop_token stop) const override {
@@ -74,17 +76,26 @@ public:
         return StandardDialect::asStored(time, {.type = replaceAll(column.type, "timestamp", "datetime")});
     }
 
+    /// MySQL has had no md5() since 9.6.
     std::string checksum(std::span<const Column> columns) const override {
+        const auto hashed = [&](const std::string& value) {
+            return isMySql(target()) ? "sha2(" + value + ", 256)" : "md5(" + value + ")";
+        };
         const std::string values = joinMapped(columns, ", ", [&](const Column& column) {
-            return fmt::format("ifnull(md5({}), '')", quote(column.name));
+            return fmt::format("ifnull({}, '')", hashed(quote(column.name)));
         });
-        return fmt::format("sum(cast(conv(left(md5(concat_ws(',', {})), 15), 16, 10) as unsigned))", values);
+        return fmt::format("sum(cast(conv(left({}, 15), 16, 10) as unsigned))",
+                           hashed("concat_ws(',', " + values + ")"));
     }
 
     /// An offset works on a server whose time zone tables were never loaded.
     ZoneSwitch switchZone(const TimeZone& zone) const override {
         const std::string name = hasFixedOffset(zone) ? offsetText(zone.offsetAt({})) : zone.name();
-        return {{"set time_zone = " + literal(name)}, {"set time_zone = default"}};
+        const std::string enter = "set time_zone = " + literal(name);
+        if (!isMySql(target()))
+            return {{enter}, {"set time_zone = default"}};
+        return {{enter, mySqlExactInstants},
+                {"set time_zone = default, sql_mode = default", mySqlExactInstants}};
     }
 
     /// INFORMATION_SCHEMA leaves out temporary tables.
@@ -95,7 +106,8 @@ public:
 
     Result<bool> readsWhole(Connection& connection, std::string_view select,
                             std::stop_token stop) const override {
-        TRY_ASSIGN(const auto plan, query(connection, fmt::format("explain {}", select), stop));
+        TRY_ASSIGN(const auto plan,
+                   query(connection, fmt::format("explain format=traditional {}", select), stop));
         const auto keys = std::ranges::find(plan.columns, "possible_keys", &ResultColumn::name);
         return keys != plan.columns.end() && std::ranges::none_of(plan.rows, [&](const Row& step) {
                    return step[keys - plan.columns.begin()].has_value();
@@ -106,15 +118,14 @@ public:
         const std::string columns = join(index.columns, ", ");
         const std::string create = fmt::format("alter table {} add {}index ({})", render(table),
                                                index.unique ? "unique " : "", columns);
-        return {fmt::format("set @daybook_index = if(exists(\n"
-                            "  select 1 from information_schema.statistics where table_schema = {} and "
-                            "table_name = {}{}\n  group by index_name\n"
-                            "  having group_concat(column_name order by seq_in_index separator ', ') = {}),\n"
-                            "  'do 0', {})",
-                            schemaLiteral(table), nameLiteral(table),
-                            index.unique ? " and not non_unique" : "", literal(replaceAll(columns, "`", "")),
-                            literal(create)),
-                "prepare daybook_index from @daybook_index", "/*! execute daybook_index */"};
+        return executeText(
+            fmt::format("if(exists(\n"
+                        "  select 1 from information_schema.statistics where table_schema = {} and "
+                        "table_name = {}{}\n  group by index_name\n"
+                        "  having group_concat(column_name order by seq_in_index separator ', ') = {}),\n"
+                        "  'do 0', {})",
+                        schemaLiteral(table), nameLiteral(table), index.unique ? " and not non_unique" : "",
+                        literal(replaceAll(columns, "`", "")), literal(create)));
     }
 
     std::optional<Index> rangeIndex(const std::string& column) const override { return Index{{column}}; }
@@ -144,43 +155,56 @@ public:
         return fmt::format("delete {0} from {0}", render(table));
     }
 
-    /// Tables with no index are joined by comparing every pair of rows. A subquery that has to be copied, as
-    /// these have for their LIMIT and DISTINCT, is given an index.
-    Statements merge(const Merge& merge) const override {
-        const std::string pairs = fmt::format(
-            "{} as DBT_INTERNAL_DEST\njoin (select * from {} limit {}) as DBT_INTERNAL_SOURCE on {}",
-            render(merge.table), render(merge.stage), INT64_MAX, mergeCondition(merge));
-        const auto eachKey = [&](std::string_view pattern, std::string_view separator) {
-            return joinMapped(merge.keys, separator, [&](const std::string& key) {
-                return fmt::format(fmt::runtime(pattern), key);
-            });
-        };
-        return updateAndInsert(
-            merge, fmt::format("update {}\nset {}", pairs, mergeAssignments(merge, "DBT_INTERNAL_DEST.")),
-            fmt::format("left join (select distinct {} from {}) as matched\non {}\nwhere {}",
-                        eachKey("DBT_INTERNAL_SOURCE.{}", ", "), pairs,
-                        eachKey("matched.{0} = DBT_INTERNAL_SOURCE.{0}", " and "),
-                        eachKey("matched.{} is null", " and ")));
+    /// MySQL takes a table that was just built to hold one row, and would read a plain subquery for each.
+    std::string keysAmong(const Merge& merge, std::string_view source,
+                          std::string_view condition) const override {
+        const KeyLookup lookup(merge);
+        if ((!lookup.hasLongKeys() && !isMySql(target())) || !std::ranges::all_of(merge.keys, isPlainName))
+            return StandardDialect::keysAmong(merge, source, condition);
+        return fmt::format("({}) in (select {}\n  from {} as DBT_INTERNAL_SOURCE{}{})",
+                           join(lookup.ofPlain(""), ", "),
+                           join(lookup.ofIndexed("DBT_INTERNAL_SOURCE."), ", "),
+                           lookup.indexed(condition.empty() ? join(merge.keys, ", ") : "*", source),
+                           condition.empty() ? "" : " where ", condition);
     }
 
-    /// One RENAME is atomic, and grants and views go by name.
+    /// MySQL reads a temporary table only once in a statement, so the keys that match get one of their own.
+    Statements merge(const Merge& merge) const override {
+        if (merge.keys.empty())
+            return StandardDialect::merge(merge);
+        const KeyLookup lookup(merge);
+        std::string pairs = fmt::format("{} as DBT_INTERNAL_DEST\njoin {} as DBT_INTERNAL_SOURCE on {}",
+                                        render(merge.table), lookup.indexed("*", render(merge.stage)),
+                                        lookup.pairing("DBT_INTERNAL_SOURCE.", "DBT_INTERNAL_DEST."));
+        for (const std::string& predicate : merge.predicates)
+            pairs += fmt::format(" and ({})", predicate);
+        const Relation matched = stageRelation(merge.table, "daybook_matched");
+        const auto staged = [](const std::string& key) { return "DBT_INTERNAL_SOURCE." + key; };
+        Statements statements{dropStage(matched)};
+        append(statements,
+               createStage(matched,
+                           fmt::format("select {} from {}", joinMapped(merge.keys, ", ", staged), pairs),
+                           {}));
+        append(statements,
+               updateAndInsert(
+                   merge,
+                   fmt::format("update {}\nset {}", pairs, mergeAssignments(merge, "DBT_INTERNAL_DEST.")),
+                   fmt::format("left join {} as matched\non {}\nwhere matched.{} is null",
+                               lookup.indexed("distinct *", render(matched)),
+                               lookup.pairing("matched.", "DBT_INTERNAL_SOURCE."), merge.keys.front())));
+        return statements;
+    }
+
     Statements swapTable(const Relation& live, std::optional<RelationKind> liveKind, const Relation& built,
                          std::span<const Relation> rebuiltLater,
                          const TableOptions& /*options*/) const override {
         const Relation old = suffixed(*this, live, "__daybook_old_" + digest(live.identifier).substr(0, 6));
+        const RenameSwap swap{live, built, old, rebuiltLater};
         const std::string dropOld = drop(old, liveKind.value_or(RelationKind::Table));
-        const auto exchange = [&](const Relation& out, const Relation& in) {
-            return fmt::format("{0} to {1}, {2} to {0}", render(live), render(out), render(in));
-        };
-        if (target().type == "mariadb") // the SELECT fails if `built` is gone, which IF EXISTS would not
-            return {dropOld, fmt::format("select 1 from {} limit 0", render(built)),
-                    keepingViews(live, rebuiltLater, "rename table if exists " + exchange(old, built),
-                                 "rename table " + exchange(built, old)),
-                    dropOld};
-        // MySQL has neither IF EXISTS here, nor procedural statements outside stored programs.
-        if (!liveKind)
-            return {fmt::format("rename table {} to {}", render(built), render(live))};
-        return {dropOld, "rename table " + exchange(old, built), dropOld};
+        Statements statements{dropOld};
+        append(statements, isMySql(target()) ? mySqlSwap(*this, swap) : mariaDbSwap(*this, swap));
+        statements.push_back(dropOld);
+        return statements;
     }
 
     std::string seedType(SeedType type) const override {
@@ -188,33 +212,11 @@ public:
     }
 
 private:
-    /// Makes a change, and undoes it if that broke a view on `live` which worked before.
-    std::string keepingViews(const Relation& live, std::span<const Relation> rebuiltLater,
-                             std::string_view change, std::string_view undo) const {
-        const auto name = [&](const Relation& view) {
-            return literal(render({{}, view.schema, view.identifier}));
-        };
-        const std::string eachView = fmt::format(
-            "for v in (select concat('`', replace(table_schema, '`', '``'), '`.`', "
-            "replace(table_name, '`', '``'), '`') as name\n"
-            "    from information_schema.views where instr(view_definition, {}) having name not in (''{}{})) do",
-            name(live), rebuiltLater.empty() ? "" : ", ", joinMapped(rebuiltLater, ", ", name));
-        constexpr std::string_view probe = "prepare daybook_view from concat('select * from ', v.name)";
-        return fmt::format(
-            "begin not atomic\n  declare working, complaint text character set utf8mb4 default '';\n"
-            "  {0}\n    begin\n      declare exit handler for sqlexception begin end;\n      {1};\n"
-            "      set working = concat(working, ' ', v.name);\n    end;\n  end for;\n  {2};\n"
-            "  {0}\n    begin\n      declare exit handler for sqlexception\n"
-            "        set complaint = left(concat('the view ', v.name, ' would no longer work'), 500);\n"
-            "      if instr(working, concat(' ', v.name)) then {1}; end if;\n    end;\n  end for;\n"
-            "  if complaint <> '' then\n    {3};\n    signal sqlstate '45000' set message_text = complaint;\n"
-            "  end if;\nend",
-            eachView, probe, change, undo);
-    }
-
     std::string folded(const std::string& name, bool /*quoted*/) const override { return name; }
 
-    bool saysAbsent(const SqlError& error) const override { return error.sqlState == "42S02"; }
+    bool saysAbsent(const SqlError& error) const override {
+        return error.sqlState == "42S02" || error.message.starts_with("Unknown database");
+    }
 
     TimeKind timeKindOf(std::string_view lowerBaseType) const override {
         if (lowerBaseType == "datetime")

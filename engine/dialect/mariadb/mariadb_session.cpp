@@ -10,7 +10,12 @@ constexpr int mariaDbLockTimeout = 1205;
 constexpr int mariaDbDeadlock = 1213;
 
 std::string explainMariaDb(std::string_view message, std::string_view /*sent*/) {
+    if (const std::size_t complaint = message.find("'the view ");
+        complaint != std::string_view::npos && message.starts_with("Variable 'sql_mode'"))
+        return std::string(message.substr(complaint + 1, message.size() - complaint - 2));
     std::string text(message);
+    if (message.find(".md5 does not exist") != std::string_view::npos)
+        text += ". From MySQL 9.6 it needs `install component 'file://component_classic_hashing'`.";
     if (message.starts_with("Unknown or incorrect time zone"))
         text += ". Load the server's time zone tables with mariadb-tzinfo-to-sql or mysql_tzinfo_to_sql.";
     return text;
@@ -48,6 +53,15 @@ Result<std::unique_ptr<Connection>> connectMariaDb(const Dialect& dialect, Acces
     if (!connection->execute(use, stop) && access == Access::Write) {
         TRY(query(*connection, dialect.createSchema(dialect.home()).front(), stop));
         TRY(query(*connection, use, stop));
+    }
+    if (isMySql(target)) {
+        TRY(query(*connection, mySqlExactInstants, stop));
+        // The driver's collation is MariaDB's, and columns made in it could not be compared with the
+        // database's.
+        TRY(query(*connection,
+                  "set collation_connection =\n"
+                  "  if(@@character_set_database = 'utf8mb4', @@collation_database, @@collation_connection)",
+                  stop));
     }
     return connection;
 }

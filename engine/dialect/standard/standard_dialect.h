@@ -72,6 +72,8 @@ public:
     Statements replaceRows(const Relation& table, const Relation& stage, std::span<const std::string> columns,
                            const std::function<std::string(std::string_view)>& where) const override;
     std::string deleteFrom(const Relation& table) const override { return "delete from " + render(table); }
+    std::string keysAmong(const Merge& merge, std::string_view source,
+                          std::string_view condition) const override;
     std::string deleteKeys(const Merge& merge) const override;
     Statements merge(const Merge& merge) const override;
     Statements createPartitionedTable(const Relation& table, const Relation& stage,

@@ -63,21 +63,26 @@ std::string StandardDialect::deleteFromAliased(const Relation& table) const {
     return fmt::format("delete from {} as DBT_INTERNAL_DEST", render(table));
 }
 
-std::string StandardDialect::deleteKeys(const Merge& merge) const {
+std::string StandardDialect::keysAmong(const Merge& merge, std::string_view source,
+                                       std::string_view condition) const {
     // Unqualified, a key that the stage lacks would mean the table's own, and match every row.
     const std::string stagedKeys = joinMapped(
         merge.keys, ", ", [](const std::string& key) { return isPlainName(key) ? ofSource(key) : key; });
+    return fmt::format("({}) in (select {} from {} as DBT_INTERNAL_SOURCE{}{})", join(merge.keys, ", "),
+                       stagedKeys, source, condition.empty() ? "" : " where ", condition);
+}
+
+std::string StandardDialect::deleteKeys(const Merge& merge) const {
     std::string inner;
     std::string outer;
     for (const std::string& predicate : merge.predicates) {
         if (toUpper(predicate).find("DBT_INTERNAL_SOURCE") == std::string::npos)
             outer += fmt::format("\n  and ({})", predicate);
         else
-            inner += fmt::format(" {} ({})", inner.empty() ? "where" : "and", predicate);
+            inner += fmt::format("{}({})", inner.empty() ? "" : " and ", predicate);
     }
-    return fmt::format("{}\nwhere ({}) in (select {} from {} as DBT_INTERNAL_SOURCE{}){}",
-                       deleteFromAliased(merge.table), join(merge.keys, ", "), stagedKeys,
-                       render(merge.stage), inner, outer);
+    return fmt::format("{}\nwhere {}{}", deleteFromAliased(merge.table),
+                       keysAmong(merge, render(merge.stage), inner), outer);
 }
 
 Statements StandardDialect::merge(const Merge& merge) const {

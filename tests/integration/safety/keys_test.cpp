@@ -8,6 +8,10 @@ namespace {
 
 class Keys : public Shop {
 protected:
+    std::string asInteger(const std::string& value) const {
+        return "cast(" + value + (on(Engine::MariaDb) ? " as signed)" : " as integer)");
+    }
+
     /// The source is filtered on `loaded_at`, which is at first the same as `ts`.
     void filterOnLoading() {
         sql(fmt::format("alter table t add column loaded_at {}; update t set loaded_at = ts",
@@ -56,7 +60,8 @@ TEST_P(Keys, TheLatestVersionWinsWhateverTheKeysType) {
     addLaterVersion();
     sql("insert into t values (12, '2024-10-02 06:00:00', 1)");
     const std::string text = on(Engine::MariaDb) ? "concat('k', id)" : "'k' || id";
-    for (const std::string& key : {text, std::string("id + 0.5"), std::string("cast(0 - id as integer)")}) {
+    const std::string longText = on(Engine::MariaDb) ? "concat(repeat('k', 20000), id)" : text;
+    for (const std::string& key : {text, longText, std::string("id + 0.5"), asInteger("0 - id")}) {
         sql("drop table if exists m");
         build(fmt::format("select id, ts, v, {} as k from $t", key), "unique_key='k'");
         EXPECT_EQ(ids(), allIds) << key;
@@ -67,7 +72,7 @@ TEST_P(Keys, TheLatestVersionWinsWhateverTheKeysType) {
 
 TEST_P(Keys, AKeyAtTheEdgeOfTwoDaysRangesIsKeptOnce) {
     sql("insert into t values (22, '2024-10-03 06:00:00', 1)");
-    model("select cast(id as integer) as id, ts, v from $t");
+    model("select " + asInteger("id") + " as id, ts, v from $t");
     EXPECT_THAT(backfill(1, 5), succeeds());
     EXPECT_EQ(ids(), allIds);
     EXPECT_THAT(ids("v = 1"), ElementsAre(22));
