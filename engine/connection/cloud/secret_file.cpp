@@ -33,8 +33,8 @@ Result<std::filesystem::path> secretFile(const std::string& text) {
     if (!file.isOpen() && !(openInMemory(file) && file.setPermissions(QFile::ReadOwner) &&
                             file.write(text.data(), std::ssize(text)) == std::ssize(text) && file.flush())) {
         files.erase(text);
-        return fail({.message = "this system cannot hand a key to the ODBC driver without saving it",
-                     .hint = "Save the key to a file, and name that in the profile."});
+        return fail("this system cannot hand a key to the ODBC driver without saving it",
+                    "Save the key to a file, and name that in the profile.");
     }
     return fmt::format("/proc/self/fd/{}", file.handle());
 }

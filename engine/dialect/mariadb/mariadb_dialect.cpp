@@ -161,11 +161,11 @@ public:
         const KeyLookup lookup(merge);
         if ((!lookup.hasLongKeys() && !isMySql(target())) || !std::ranges::all_of(merge.keys, isPlainName))
             return StandardDialect::keysAmong(merge, source, condition);
-        return fmt::format("({}) in (select {}\n  from {} as DBT_INTERNAL_SOURCE{}{})",
-                           join(lookup.ofPlain(""), ", "),
-                           join(lookup.ofIndexed("DBT_INTERNAL_SOURCE."), ", "),
-                           lookup.indexed(condition.empty() ? join(merge.keys, ", ") : "*", source),
-                           condition.empty() ? "" : " where ", condition);
+        return fmt::format(
+            "({}) in (select {}\n  from {} as DBT_INTERNAL_SOURCE{}{})", join(lookup.ofPlain(""), ", "),
+            join(lookup.ofIndexed("DBT_INTERNAL_SOURCE."), ", "),
+            lookup.indexed(condition.empty() ? KeyLookup::Keep::Keys : KeyLookup::Keep::AllColumns, source),
+            condition.empty() ? "" : " where ", condition);
     }
 
     /// MySQL reads a temporary table only once in a statement, so the keys that match get one of their own.
@@ -173,9 +173,10 @@ public:
         if (merge.keys.empty())
             return StandardDialect::merge(merge);
         const KeyLookup lookup(merge);
-        std::string pairs = fmt::format("{} as DBT_INTERNAL_DEST\njoin {} as DBT_INTERNAL_SOURCE on {}",
-                                        render(merge.table), lookup.indexed("*", render(merge.stage)),
-                                        lookup.pairing("DBT_INTERNAL_SOURCE.", "DBT_INTERNAL_DEST."));
+        std::string pairs =
+            fmt::format("{} as DBT_INTERNAL_DEST\njoin {} as DBT_INTERNAL_SOURCE on {}", render(merge.table),
+                        lookup.indexed(KeyLookup::Keep::AllColumns, render(merge.stage)),
+                        lookup.pairing("DBT_INTERNAL_SOURCE.", "DBT_INTERNAL_DEST."));
         for (const std::string& predicate : merge.predicates)
             pairs += fmt::format(" and ({})", predicate);
         const Relation matched = stageRelation(merge.table, "daybook_matched");
@@ -190,7 +191,7 @@ public:
                    merge,
                    fmt::format("update {}\nset {}", pairs, mergeAssignments(merge, "DBT_INTERNAL_DEST.")),
                    fmt::format("left join {} as matched\non {}\nwhere matched.{} is null",
-                               lookup.indexed("distinct *", render(matched)),
+                               lookup.indexed(KeyLookup::Keep::DistinctKeys, render(matched)),
                                lookup.pairing("matched.", "DBT_INTERNAL_SOURCE."), merge.keys.front())));
         return statements;
     }

@@ -32,7 +32,7 @@ std::string prefixOf(std::string_view row, const std::vector<std::string>& longK
 } // namespace
 
 /// A string may equal a number that starts otherwise, so only a key that is a string on both sides is cut.
-KeyLookup::KeyLookup(const Merge& merge) {
+KeyLookup::KeyLookup(const Merge& merge) : m_keys(merge.keys) {
     int characters = 0;
     for (const std::string& key : merge.keys) {
         const auto staged = stringLength(findColumn(merge.stageShape, key));
@@ -47,12 +47,14 @@ KeyLookup::KeyLookup(const Merge& merge) {
     }
 }
 
-/// The LIMIT is what has it copied.
-std::string KeyLookup::indexed(std::string_view columns, std::string_view source) const {
-    std::string list(columns);
+/// The LIMIT is what has it copied. Unqualified, a key that the source lacks would mean the outer table's.
+std::string KeyLookup::indexed(Keep keep, std::string_view source) const {
+    const auto own = [](const std::string& key) { return "daybook_rows." + key; };
+    std::string list = keep == Keep::AllColumns ? "*" : joinMapped(m_keys, ", ", own);
     for (std::size_t i = 0; i < m_longKeys.size(); ++i)
-        list += fmt::format(", {} as {}", prefixOf("", m_longKeys, i), prefixName(i));
-    return fmt::format("(select {} from {} as daybook_rows limit {})", list, source, INT64_MAX);
+        list += fmt::format(", {} as {}", prefixOf("daybook_rows.", m_longKeys, i), prefixName(i));
+    return fmt::format("(select {}{} from {} as daybook_rows limit {})",
+                       keep == Keep::DistinctKeys ? "distinct " : "", list, source, INT64_MAX);
 }
 
 /// CONCAT keeps a long key out of the index, and keeps its collation.

@@ -12,8 +12,9 @@ public:
 
     bool hasLongKeys() const { return !m_longKeys.empty(); }
 
-    /// A subquery that the server copies and indexes: `columns` of `source`, and the starts of its long keys.
-    std::string indexed(std::string_view columns, std::string_view source) const;
+    enum class Keep { Keys, DistinctKeys, AllColumns };
+    /// A subquery that the server copies and indexes: columns of `source`, and the starts of its long keys.
+    std::string indexed(Keep keep, std::string_view source) const;
     /// What to compare of a row of an `indexed` subquery. `row` is empty, or an alias and a dot.
     std::vector<std::string> ofIndexed(std::string_view row) const;
     /// The same values, of any other row.
@@ -22,6 +23,7 @@ public:
     std::string pairing(std::string_view indexedRow, std::string_view plainRow) const;
 
 private:
+    std::vector<std::string> m_keys;
     std::vector<std::string> m_shortKeys;
     std::vector<std::string> m_longKeys;
 };
