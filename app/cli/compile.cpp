@@ -14,6 +14,7 @@
 
 #include <fstream>
 #include <mutex>
+#include <set>
 
 namespace daybook::cli {
 namespace {
@@ -55,6 +56,7 @@ struct CompiledFile {
     bool firstOfNode = true;
     std::string batchId;
     std::filesystem::path path;
+    bool ownsPath = true;
     std::optional<Diagnostic> problem;
     std::string sql; ///< Kept only where it is to be printed.
 
@@ -86,6 +88,15 @@ Result<std::vector<CompiledFile>> filesToCompile(const Manifest& manifest, const
             files.push_back({index, batch, batch == range.first, timeline.id(batch)});
     }
     return files;
+}
+
+/// dbt's names for two tests may be the same. The last has the file, so that no two threads write one.
+void assignPaths(const Manifest& manifest, std::vector<CompiledFile>& files) {
+    std::set<std::string> taken;
+    for (auto file = files.rbegin(); file != files.rend(); ++file) {
+        file->path = manifest.targetPath / compiledPath(manifest, file->node, file->batchId);
+        file->ownsPath = taken.insert(file->path.string()).second;
+    }
 }
 
 /// Plainly, since waiting for the disk on each of thousands of files would take longer than compiling them.
@@ -127,8 +138,8 @@ public:
                     "its template writes to the warehouse, which compile does not, so the SQL may differ in a run",
                 .file = m_manifest.node(file.node).file,
                 .severity = Severity::Warning};
-        file.path = m_manifest.targetPath / compiledPath(m_manifest, file.node, file.batchId);
-        TRY(writeDerivedFile(file.path, maskSecrets(compiled.sql)));
+        if (file.ownsPath)
+            TRY(writeDerivedFile(file.path, maskSecrets(compiled.sql)));
         if (keepSql)
             file.sql = std::move(compiled.sql);
         return {};
@@ -189,6 +200,7 @@ Result<Exit> compileCommand(const Options& options, std::stop_token stop) {
     TRY_ASSIGN(const Chosen chosen, openAndSelect(options));
     const Manifest& manifest = *chosen.workspace.manifest;
     TRY_ASSIGN(std::vector<CompiledFile> files, filesToCompile(manifest, chosen.selected, options.request));
+    assignPaths(manifest, files);
     const std::vector<NodeIndex>& named = chosen.selected.named;
     const bool showsOne = !options.request.selection.select.empty() && named.size() == 1;
 

@@ -36,6 +36,18 @@ TEST_F(Commands, AnEmptyFileIsListedButNotRun) {
     EXPECT_THAT(expectExit(0, {"run", "-s", "draft"}).err, HasSubstr("models/draft.sql: the file is empty"));
 }
 
+TEST_F(Commands, OfTwoTestsWithOneNameTheLastHasTheCompiledFile) {
+    project.write("models/staging.yml",
+                  "models:\n- name: stg_sales\n  columns:\n  - name: product\n    data_tests:\n"
+                  "    - accepted_values: {values: ['a@@@@']}\n    - accepted_values: {values: ['a&']}\n");
+    const auto files = json({"compile", "-s", "resource_type:test"})["files"];
+    ASSERT_EQ(files.size(), 2U);
+    EXPECT_EQ(files[0]["path"], files[1]["path"]);
+    EXPECT_THAT(project.folder().read(
+                    "target/compiled/shop/models/staging.yml/accepted_values_stg_sales_product__a_.sql"),
+                testing::EndsWith("('a&')"));
+}
+
 TEST_F(Commands, CompileWritesAFileABatchAndGoesOnPastABrokenModel) {
     project.model("broken", "select {{ 1 +");
     EXPECT_THAT(expectExit(1, {"compile"}).err, HasSubstr("models/broken.sql:1:8"));
