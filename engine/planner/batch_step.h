@@ -1,17 +1,11 @@
 #pragma once
 
 #include "planner/inputs.h"
+#include "planner/key_rule.h"
 #include "planner/model_sql.h"
 #include "planner/schema_change.h"
 
 namespace daybook {
-
-/// What a microbatch model's unique_key does.
-enum class KeyRule {
-    None,
-    Replace, ///< A batch replaces its window, and takes its keys from other batches.
-    Merge,   ///< dbt's plain merge: nothing is deleted.
-};
 
 /// What all the steps of one microbatch job share.
 struct BatchWork {

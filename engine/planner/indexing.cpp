@@ -13,7 +13,7 @@ constexpr std::int64_t stepsWorthAnIndex = 8;
 
 /// Names as the catalog has them. Empty where the table's columns are not known.
 std::vector<std::string> columnsToIndex(const BatchWork& work) {
-    const Shape shape = work.shape.value_or(Shape{.staged = work.known->knownColumns(work.table)});
+    const Shape shape = work.shape ? *work.shape : Shape{.staged = work.known->knownColumns(work.table)};
     std::vector<std::string> names;
     if (const Column* time = findColumn(shape.staged, work.task.config().batching->eventTime))
         names.push_back(time->name);

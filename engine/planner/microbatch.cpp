@@ -73,15 +73,10 @@ private:
         TRY_ASSIGN(m_work.model, analyseModel(m_task.manifest(), m_task.index, *m_work.known, m_session));
         TRY_ASSIGN(m_work.header, renderHeader(m_task, m_session));
         const ModelSql& model = m_work.model;
-        const bool hasKey = !m_task.config().uniqueKey.empty();
-        if (m_batching.replaceBy == ReplaceBy::Key && !hasKey)
+        if (m_batching.replaceBy == ReplaceBy::Key && m_task.config().uniqueKey.empty())
             return m_task.refuse("daybook_replace_by is 'key', but the model has no unique_key",
                                  "Set unique_key.");
-        if (hasKey && m_task.dialect().capabilities().microbatchKeys)
-            m_work.keys = model.readsThis && m_batching.replaceBy == ReplaceBy::Default ? KeyRule::Merge
-                                                                                        : KeyRule::Replace;
-        if (m_batching.replaceBy == ReplaceBy::Key)
-            m_work.keys = KeyRule::Merge;
+        m_work.keys = keyRuleOf(m_task.dialect(), m_task.node(), model.readsThis);
         m_work.sequential = model.readsThis || m_batching.concurrent == false;
         m_work.merges = m_work.keys != KeyRule::Merge &&
                         (m_batching.mergeLimit ? *m_batching.mergeLimit > 1 : model.lineage.mergeable);

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "planner/indexing.h"
 #include "planner/materializations.h"
 #include "planner/overwrite_parts.h"
 #include "planner/overwrite_vars.h"
@@ -65,6 +66,9 @@ public:
         if (m_batching)
             TRY(countRows());
         TRY(addSteps());
+        if (m_batching && m_work.shape && !m_builds && m_work.method == OverwriteMethod::Rows)
+            TRY(addIndexSteps({.task = m_task, .table = m_task.node().relation, .shape = m_work.shape},
+                              m_session, m_job));
         return addGrantsStep(m_task, m_job);
     }
 

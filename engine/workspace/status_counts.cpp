@@ -4,6 +4,7 @@
 #include "base/text.h"
 #include "coverage/superseded.h"
 #include "planner/inputs.h"
+#include "planner/key_rule.h"
 #include "planner/model_sql.h"
 
 #include <fmt/format.h>
@@ -58,6 +59,7 @@ struct Need {
 struct Survey {
     Need table;
     std::vector<Need> inputs;
+    KeyRule keys = KeyRule::None;
     FreshCounts fresh;
 };
 
@@ -148,13 +150,12 @@ private:
             TRY_ASSIGN(survey.inputs.emplace_back(), needOf(connection, input, batching));
         }
 
-        const bool merges = batching.replaceBy == ReplaceBy::Key ||
-                            (batching.replaceBy == ReplaceBy::Default && sql.readsThis && isKeyed(node));
+        survey.keys = keyRuleOf(m_dialect, node, sql.readsThis);
         survey.fresh = {
             .counts = {.tableExists = !columns.empty(),
                        .rowForRow = sql.lineage.rowForRow && sql.lineage.timeTraced && inputs.size() == 1,
                        .hasDatedInputs = !inputs.empty()},
-            .replacesWindows = !merges,
+            .replacesWindows = survey.keys != KeyRule::Merge,
             .timeTraced = sql.lineage.timeTraced};
         // An absent parent that has batches shows its own gaps. Of any other input, nothing can be told.
         for (const CountedInput& input : inputs)
@@ -194,16 +195,11 @@ private:
         });
     }
 
-    bool isKeyed(const Node& node) const {
-        return node.isMicrobatch() && !node.config.uniqueKey.empty() &&
-               m_dialect.capabilities().microbatchKeys;
-    }
-
     /// Only a keyed model with a seeming gap costs this query. If it fails, the gap stands.
     std::map<Batch, std::int64_t> findSuperseded(const Survey& survey) {
         const Node& node = m_manifest.node(survey.table.node);
         const StoredCounts& counts = survey.fresh.counts;
-        if (!isKeyed(node) || survey.inputs.size() != 1 || counts.table.empty())
+        if (survey.keys == KeyRule::None || survey.inputs.size() != 1 || counts.table.empty())
             return {};
         const auto inputColumns =
             m_catalog.knownColumns(m_manifest.node(survey.inputs.front().node).relation);

@@ -42,6 +42,15 @@ TEST_P(LongTable, KeepsToTheIndexesThatItHas) {
     EXPECT_THAT(indexes(), ElementsAre("brin (id)", "btree (ts, v)"));
 }
 
+TEST_P(LongTable, IsIndexedForListedPartitionsToo) {
+    project.model("m", R"({{ config(materialized='incremental', incremental_strategy='insert_overwrite',
+        partition_by={'field': 'ts', 'data_type': 'datetime'}, partitions=["'2024-10-03'"]) }}
+        select id, ts, v + 1 as v from {{ source('raw', 't') }} where id in (31, 32))");
+    EXPECT_THAT(project.run(), succeeds());
+    EXPECT_THAT(indexes(), ElementsAre("brin (ts)"));
+    EXPECT_THAT(ids("v = 1"), ElementsAre(31, 32));
+}
+
 TEST_P(LongTable, IsLeftAloneOnRequest) {
     model(copy, "unique_key='id', meta={'daybook_index': false}");
     EXPECT_THAT(backfill(3), succeeds());
