@@ -70,7 +70,7 @@ StepRecord readStep(Fields row) {
 
 const std::string selectAttempts =
     R"(select run, job, step, batch, window_start, window_end, attempts.outcome, deleted, inserted, keys_moved,
-              attempts.message, at
+              attempts.message, at, rebuild <> '' and jobs.outcome not in ('succeeded', 'warned')
        from jobs cross join attempts on job = id )";
 
 AttemptRecord readAttempt(Fields row) {
@@ -84,7 +84,8 @@ AttemptRecord readAttempt(Fields row) {
             .inserted = row.integer(),
             .keysMoved = row.integer(),
             .message = row.text(),
-            .at = row.instant()};
+            .at = row.instant(),
+            .aside = row.integer() != 0};
 }
 
 StatementRecord readStatement(Fields row) {

@@ -65,7 +65,8 @@ struct AttemptRecord {
     std::int64_t inserted = 0;
     std::int64_t keysMoved = 0;
     std::string message;
-    Instant at; ///< When it ended; while it runs, when it began.
+    Instant at;         ///< When it ended; while it runs, when it began.
+    bool aside = false; ///< Into the table of a rebuild that its job did not swap in.
 };
 
 /// A run, less its statements.

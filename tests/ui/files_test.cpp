@@ -23,6 +23,23 @@ private slots:
     }
     void cleanup() { shop.reset(); }
 
+    void aLargeFileIsEditedAndSaved() {
+        const QByteArray rows = "id\n" + QByteArray("1234567\n").repeated(150'000);
+        shop->project.write("seeds/large.csv", rows.toStdString());
+        QTRY_VERIFY(std::ranges::count(shop->parts().watcher.files(), "seeds/large.csv") > 0);
+        shop->openFile("large.csv");
+        press(Qt::Key_End, Qt::ControlModifier);
+        type("8");
+        QVERIFY(shop->parts().editors->current()->modified());
+        type("90");
+        press(Qt::Key_Backspace);
+        press(Qt::Key_S, Qt::ControlModifier);
+        QTRY_VERIFY(shop->bytesOnDisk("seeds/large.csv") == rows + "89");
+        QTRY_VERIFY(!shop->parts().editors->current()->modified());
+        press(Qt::Key_Z, Qt::ControlModifier);
+        QTRY_VERIFY(shop->parts().editors->current()->modified());
+    }
+
     void savingKeepsLineEndingsAndTheMark() {
         edit(",");
         press(Qt::Key_Return);

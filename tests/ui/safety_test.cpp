@@ -153,6 +153,8 @@ private slots:
         days.sql("update t set v = 1");
         days.open();
         VERIFY_SHOWS(days.window.get(), "of 5 days built aside");
+        fill(days.window.get(), "batchList", "2024-10-01");
+        VERIFY_SHOWS(days.details(), "Built 2 rows aside");
         VERIFY_SAYS(days.runByClicking("Resume it"), "1 succeeded");
         QCOMPARE(days.rows("v = 1", "outside"), 10);
         QVERIFY(!findButton(days.window.get(), "Resume it"));

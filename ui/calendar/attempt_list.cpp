@@ -51,9 +51,10 @@ void AttemptList::load() {
 void AttemptList::present(const std::vector<AttemptRecord>& attempts) {
     clearLayout(m_lines);
     for (const AttemptRecord& attempt : attempts) {
-        const QString what = attempt.outcome == Outcome::Succeeded
-                                 ? tr("Wrote %1").arg(Wording::rows(attempt.inserted))
-                                 : Wording::outcome(attempt.outcome);
+        const QString what =
+            attempt.outcome == Outcome::Succeeded
+                ? (attempt.aside ? tr("Built %1 aside") : tr("Wrote %1")).arg(Wording::rows(attempt.inserted))
+                : Wording::outcome(attempt.outcome);
         QPushButton* link = makeLink(tr("%1, %2").arg(what, Wording::age(attempt.at)), [this, attempt] {
             m_tools.showLog({attempt.run, m_node, attempt.batch});
         });

@@ -6,6 +6,7 @@
 #include "ui/theme/controls.h"
 
 #include "design/file_kind.h"
+#include <QAccessibleWidget>
 #include <QKeyEvent>
 #include <QToolTip>
 #include <Qsci/qscicommandset.h>
@@ -60,10 +61,30 @@ CodeEditor::CodeEditor(Language language, QWidget* parent) : CodeView(language, 
     connect(this, &QsciScintillaBase::SCN_CHARADDED, this, &CodeEditor::typed);
 }
 
+/// At each change and each move of the caret, QScintilla counts characters from the top of the text for
+/// screen readers, even if there are none. It does not for the notices that come just before a change.
+void CodeEditor::dropAccessibleText() {
+    QAccessible::deleteAccessibleInterface(
+        QAccessible::uniqueId(QAccessible::queryAccessibleInterface(this)));
+    QAccessible::registerAccessibleInterface(new QAccessibleWidget(this, QAccessible::EditableText));
+    constexpr int comingChange = SC_MOD_BEFOREINSERT | SC_MOD_BEFOREDELETE;
+    SendScintilla(SCI_SETMODEVENTMASK, comingChange | SC_MOD_CHANGEFOLD);
+    connect(this, &QsciScintillaBase::SCN_MODIFIED, this, [this](int, int type) {
+        if ((type & comingChange) != 0)
+            emit textChanged();
+    });
+    connect(this, &QsciScintillaBase::SCN_UPDATEUI, this, &CodeEditor::fitLineNumbers);
+}
+
 void CodeEditor::load(std::string_view text) {
     setEolMode(design::lineEnding(text) == "\r\n" ? EolWindows : EolUnix);
+    if (std::ssize(text) > largeBytes && !QAccessible::isActive())
+        dropAccessibleText();
+    SendScintilla(SCI_SETUNDOCOLLECTION, false);
     changeTo(text);
+    SendScintilla(SCI_SETUNDOCOLLECTION, true);
     SendScintilla(SCI_EMPTYUNDOBUFFER);
+    fitLineNumbers();
 }
 
 void CodeEditor::goTo(const Span& span) {

@@ -33,6 +33,7 @@ protected:
 private:
     char byteAt(int position) const;
     void fitLineNumbers();
+    void dropAccessibleText();
     bool typeInPairs(const QKeyEvent& event);
     void indentNewLine();
     std::pair<int, int> extentOf(const Span& span) const;

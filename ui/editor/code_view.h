@@ -21,7 +21,8 @@ public:
     /// Valid until the next change.
     std::string_view bytes() const;
     /// Whether work on the whole text would be felt at each key, and so waits for a pause in the typing.
-    bool isLarge() const { return length() > 1 << 20; }
+    bool isLarge() const { return length() > largeBytes; }
+    static constexpr int largeBytes = 1 << 20;
     static constexpr std::chrono::milliseconds typingPause{400};
     /// Changes only what differs, as one step to undo, so that the view keeps its place.
     void changeTo(std::string_view text);

@@ -43,7 +43,7 @@ QString prefaceOf(const OutlineRow& row, std::size_t steps) {
         lines << StepView::tr("From %1, up to but not including %2")
                      .arg(toQt(utcText(row.attempt->window.start)), toQt(utcText(row.attempt->window.end)));
     if (row.outcome() == Outcome::Running && !row.isJob())
-        lines << StepView::tr("Its statements appear here when it ends.");
+        lines << StepView::tr("It is under way. These are the statements that it has sent so far.");
     else if (row.attempt && !row.step)
         lines << StepView::tr("It was not started, so nothing was sent.");
     else if (steps == mostStepsOfJob)
