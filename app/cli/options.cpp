@@ -195,7 +195,8 @@ std::variant<Options, Exit> parseOptions(int argc, char** argv) {
     program.set_version_flag("--version", "Daybook " DAYBOOK_VERSION);
     program.require_subcommand(0, 1);
     program.get_formatter()->column_width(36);
-    Grammar(program, options).declare();
+    Grammar grammar(program, options);
+    grammar.declare();
     try {
         program.parse(argc, argv);
     } catch (const CLI::Success& request) {
