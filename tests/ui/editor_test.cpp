@@ -55,6 +55,13 @@ private slots:
                  long{QsciScintilla::SC_IDLESTYLING_NONE});
     }
 
+    void putsNoCommentInsideATag() {
+        const QString open = "{{ config(\n    lookback=3) }}";
+        startWith(open);
+        press(Qt::Key_Slash, Qt::ControlModifier);
+        QCOMPARE(shop->code()->text(), open);
+    }
+
     void typedTextComesOutAsTyped() {
         for (const char* text :
              {"{{ ref('a') }} -- don't", "{% if f(x, [1], \"b\") %}", "{{ a | b({'k': 1}) }}"}) {

@@ -47,12 +47,15 @@ TargetForm::TargetForm(FormDialog& dialog, ChosenTarget target, std::function<Pr
     auto* first = new QGridLayout;
     first->addWidget(stackedField(tr("Target"), "target", m_name), 0, 0);
     first->addWidget(stackedField(tr("Type"), "type", m_type), 0, 1);
+    first->addWidget(new QWidget, 0, 2); // an empty column would get no spacing
     column->addLayout(first);
     column->addLayout(m_keys);
     column->addWidget(m_remember);
-    for (QGridLayout* grid : {first, m_keys})
+    for (QGridLayout* grid : {first, m_keys}) {
+        grid->setSpacing(theme::margin);
         for (int i = 0; i < keyColumns; ++i)
             grid->setColumnStretch(i, 1);
+    }
     dialog.body()->addWidget(this);
     QPushButton* test = makeButton(tr("Test connection"));
     dialog.extras()->addWidget(test);

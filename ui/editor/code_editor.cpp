@@ -5,6 +5,7 @@
 #include "ui/bridge/strings.h"
 #include "ui/theme/controls.h"
 
+#include "design/colouring.h"
 #include "design/file_kind.h"
 #include <QAccessibleWidget>
 #include <QKeyEvent>
@@ -95,20 +96,25 @@ void CodeEditor::goTo(const Span& span) {
         SendScintilla(SCI_VERTICALCENTRECARET);
 }
 
-void CodeEditor::toggleComment() {
+bool CodeEditor::toggleComment() {
     if (language() == Language::Plain)
-        return;
+        return false;
     const std::string text(bytes());
     const long from = SendScintilla(SCI_GETSELECTIONSTART);
     const long to = SendScintilla(SCI_GETSELECTIONEND);
     const std::size_t begin = design::lineStart(text, from);
     const std::size_t end = design::lineEnd(text, to > from && text[to - 1] == '\n' ? to - 1 : to);
+    if (language() == Language::Template && begin > 0 &&
+        design::colourTemplate(std::string_view(text).substr(0, begin), sql::Flavour::Postgres).back() ==
+            design::Ink::JinjaName)
+        return false;
     const std::string lines =
         design::toggleComment(text.substr(begin, end - begin), language() == Language::Yaml);
     changeTo(text.substr(0, begin) + lines + text.substr(end));
     const auto last =
         static_cast<long>(design::lineEnd(bytes(), begin + lines.size() - (lines.ends_with('\r') ? 1 : 0)));
     SendScintilla(SCI_SETSEL, to > from ? begin : last, last);
+    return true;
 }
 
 void CodeEditor::showProblems(std::vector<Diagnostic> problems) {

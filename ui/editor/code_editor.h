@@ -16,7 +16,8 @@ public:
     void load(std::string_view text);
     /// Puts the caret there, unfolded and in view.
     void goTo(const Span& span);
-    void toggleComment();
+    /// False where no comment can stand: in plain text, or inside a Jinja tag.
+    bool toggleComment();
     /// Underlines each at its place, and explains it under the mouse.
     void showProblems(std::vector<Diagnostic> problems);
 

@@ -13,7 +13,7 @@ namespace {
 
 constexpr double cardTextLeft = 36;
 
-QPointF toQt(design::Point point) {
+QPointF scenePoint(design::Point point) {
     return {point.x, point.y};
 }
 
@@ -23,7 +23,7 @@ LineageCard::LineageCard(const Node& node, const design::LineageBox& box, bool c
     : m_node(node.id), m_name(toQt(node.name)), m_kind(kindText(node)), m_icon(iconOf(node)),
       m_rect(-box.width / 2, -design::lineageBoxHeight / 2, box.width, design::lineageBoxHeight),
       m_hidden(box.hidden), m_current(current), m_broken(node.error.has_value()) {
-    setPos(toQt(box.centre));
+    setPos(scenePoint(box.centre));
     setZValue(1);
     setAcceptHoverEvents(true);
     setCursor(Qt::PointingHandCursor);
@@ -81,9 +81,10 @@ void LineageCard::paint(QPainter* painter, const QStyleOptionGraphicsItem* optio
 
 LineageLink::LineageLink(const design::LineageEdge& edge, const Node& input) : m_kind(edge.kind) {
     if (!edge.curve.empty())
-        m_path.moveTo(toQt(edge.curve[0]));
+        m_path.moveTo(scenePoint(edge.curve[0]));
     for (std::size_t i = 1; i + 2 < edge.curve.size(); i += 3)
-        m_path.cubicTo(toQt(edge.curve[i]), toQt(edge.curve[i + 1]), toQt(edge.curve[i + 2]));
+        m_path.cubicTo(scenePoint(edge.curve[i]), scenePoint(edge.curve[i + 1]),
+                       scenePoint(edge.curve[i + 2]));
     if (m_kind == design::LineageEdge::Kind::Filtered)
         setToolTip(plainTip(
             QObject::tr("%1 is filtered on %2").arg(toQt(input.name), toQt(input.config.eventTime))));

@@ -80,8 +80,10 @@ void Menus::addEditMenu() {
         m_parts.search->begin(editors->current() ? editors->current()->code()->selectedText() : QString());
     });
     menu->addSeparator();
-    add(menu, tr("Toggle Co&mment"), Qt::CTRL | Qt::Key_Slash, Needs::File,
-        [=] { editors->current()->code()->toggleComment(); });
+    add(menu, tr("Toggle Co&mment"), Qt::CTRL | Qt::Key_Slash, Needs::File, [this, editors] {
+        if (!editors->current()->code()->toggleComment())
+            m_parts.bridge.announce(tr("A comment cannot stand here."));
+    });
     add(menu, tr("C&omplete"), Qt::CTRL | Qt::Key_Space, Needs::File, [=] {
         editors->current()->setFocus();
         editors->completions()->offer();
