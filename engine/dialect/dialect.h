@@ -25,6 +25,12 @@ struct Capabilities {
     bool sessionLocks = false;  ///< A table's lock belongs to the session, and so outlasts DDL's commits.
     bool microbatchKeys = true; ///< A microbatch model's unique_key counts.
     bool grants = true;
+    bool typedColumns = true;      ///< A column's declared type binds its values.
+    bool scripts = false;          ///< Variables can be declared, and last for one script only.
+    bool ingestionTime = false;    ///< A table can be partitioned by when its rows arrived.
+    bool partitionFilters = false; ///< A table can refuse a statement that does not filter its partitions.
+    bool mergesByDefault = false;  ///< dbt's default incremental_strategy is merge, not delete+insert.
+    bool overwritesTables = false; ///< dbt's insert_overwrite replaces the whole table.
     bool scansCostMoney = false;
     PartitionSwap partitions = PartitionSwap::None;
     int maxWriters = 0; ///< Batches of one table at once; 0 for no limit.
@@ -112,6 +118,8 @@ public:
     virtual std::size_t maxIdentifierBytes() const = 0;
     /// The expression's value as text, with its offset if it is an instant.
     virtual std::string asText(std::string_view expression) const = 0;
+
+    virtual std::string remainder(std::string_view expression, std::int64_t divisor) const = 0;
 
     /// The one test for "this row is in the window": input filters, deletes and counts all use it.
     virtual std::string inWindow(const TimeColumn& column, const Window& window,

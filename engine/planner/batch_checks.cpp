@@ -112,7 +112,7 @@ Result<TimeColumn> stagedTime(const Task& task, const Shape& shape) {
 
 std::optional<TimeColumn> ingestionTime(const Task& task) {
     const auto& partitioning = task.config().table.partitioning;
-    if (!partitioning || !partitioning->byIngestionTime || task.dialect().flavour() != sql::Flavour::BigQuery)
+    if (!partitioning || !partitioning->byIngestionTime || !task.dialect().capabilities().ingestionTime)
         return std::nullopt;
     return TimeColumn{"_PARTITIONTIME", TimeKind::Instant};
 }

@@ -2,6 +2,11 @@
 
 namespace daybook {
 
+bool Task::needsPartitionFilter() const {
+    const TableOptions& table = config().table;
+    return table.requirePartitionFilter && table.partitioning && dialect().capabilities().partitionFilters;
+}
+
 CompileRequest Task::request() const {
     return {.fullRefresh = fullRefresh,
             .now = context->now,

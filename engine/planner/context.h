@@ -47,6 +47,9 @@ struct Task {
     const Config& config() const { return node().config; }
     bool allowDelete() const { return context->allowDelete || config().allowDelete; }
 
+    /// Whether the node's table refuses a statement that does not filter its partitions.
+    bool needsPartitionFilter() const;
+
     /// For rendering without the warehouse.
     CompileRequest request() const;
     /// An error in the node's file.

@@ -12,8 +12,7 @@ enum class Strategy { Append, Merge, DeleteInsert };
 
 Result<Strategy> strategyOf(const Task& task) {
     const Config& config = task.config();
-    const sql::Flavour flavour = task.dialect().flavour();
-    const bool mergesByDefault = flavour == sql::Flavour::Snowflake || flavour == sql::Flavour::BigQuery;
+    const bool mergesByDefault = task.dialect().capabilities().mergesByDefault;
     const std::string name = !config.strategy.empty() && config.strategy != "default" ? config.strategy
                              : mergesByDefault                                        ? "merge"
                                                                                       : "delete+insert";

@@ -74,10 +74,10 @@ public:
 
 private:
     void note(std::string text, bool warning = false) { m_job.notes.push_back({std::move(text), warning}); }
-    bool isSnowflake() const { return m_task.dialect().flavour() == sql::Flavour::Snowflake; }
+    bool overwritesTables() const { return m_task.dialect().capabilities().overwritesTables; }
 
     Result<> checkConfig() const {
-        if (!m_partitioning && !isSnowflake())
+        if (!m_partitioning && !overwritesTables())
             return m_task.refuse("insert_overwrite needs partition_by",
                                  "Add partition_by={'field': 'created_at', 'data_type': 'date'}.");
         if (ingestionTime(m_task) && (!m_batching || !m_batching->timeline.zone.isUtc()))
@@ -103,7 +103,7 @@ private:
         else if (m_partitioning && m_partitioning->byIngestionTime)
             note(fmt::format("This warehouse has no ingestion time, so {} stays a column.",
                              m_partitioning->field));
-        if (m_partitioning && isSnowflake())
+        if (m_partitioning && overwritesTables())
             note(
                 "Only partitions are replaced. dbt on Snowflake ignores partition_by, and replaces the whole table.",
                 true);

@@ -68,7 +68,7 @@ std::string withMaxPartitionInlined(const Task& task, std::string_view sql) {
 void addStaging(const Task& task, StepBuilder& builder, const std::string& header, const Relation& stage,
                 const std::string& select) {
     const std::string inlined = withMaxPartitionInlined(task, select);
-    const bool declares = inlined != select && task.dialect().flavour() == sql::Flavour::BigQuery;
+    const bool declares = inlined != select && task.dialect().capabilities().scripts;
     builder.addQuery(
         Purpose::Stage,
         declares ? fmt::format("declare _dbt_max_partition default {};\n{}", maxPartitionQuery(task), header)

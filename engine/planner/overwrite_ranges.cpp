@@ -16,14 +16,13 @@ using RangeStarts = std::set<std::int64_t>;
 class IntegerPartitions {
 public:
     explicit IntegerPartitions(const Task& task)
-        : m_field(task.config().table.partitioning->field),
-          m_range(task.config().table.partitioning->range.value_or(Partitioning::IntegerRange())),
-          m_remainder(task.dialect().flavour() == sql::Flavour::BigQuery ? "mod({}, {})" : "({}) % {}") {}
+        : m_dialect(task.dialect()), m_field(task.config().table.partitioning->field),
+          m_range(task.config().table.partitioning->range.value_or(Partitioning::IntegerRange())) {}
 
     /// The start of a row's partition. SQL's remainder takes the sign of the number, so it is taken twice.
     std::string startSql() const {
         const auto remainder = [&](const std::string& of) {
-            return fmt::format(fmt::runtime(m_remainder), of, m_range.interval);
+            return m_dialect.remainder(of, m_range.interval);
         };
         return fmt::format(
             "{} - {}", m_field,
@@ -54,9 +53,9 @@ public:
     }
 
 private:
+    const Dialect& m_dialect;
     std::string m_field;
     Partitioning::IntegerRange m_range;
-    std::string_view m_remainder;
 };
 
 Result<RangeStarts> rangeStartsOf(const Task& task, const std::vector<std::string>& values) {

@@ -75,8 +75,7 @@ Part checkAndSwap(const BatchWork& work, const std::optional<Dated>& live,
 
             const Timeline& timeline = task.config().batching->timeline;
             const BatchSet ever(timeline.covering(allTime));
-            const std::string filter =
-                task.config().table.requirePartitionFilter ? checks.inBatches(*time, ever) : "";
+            const std::string filter = task.needsPartitionFilter() ? checks.inBatches(*time, ever) : "";
             builder.add(Purpose::Check, checks.countByBatch({work.table, *time}, filter),
                         Reading::StagedRows);
             builder.add(Purpose::Check, checks.countByBatch(*live, checks.inBatches(live->time, ever)),
@@ -87,8 +86,8 @@ Part checkAndSwap(const BatchWork& work, const std::optional<Dated>& live,
                 inputs.push_back({.counted = {task.dialect().render(work.table), *time}});
             checks.addEarliestInputs(builder, inputs,
                                      task.node().isMicrobatch() ? task.batches->span() : ever.span());
-        } else if (isTable(liveKind)) {
-            builder.step.guard = {.scope = Guard::Scope::WholeTable, .allowDelete = task.allowDelete()};
+        } else if (isTable(liveKind) && !task.allowDelete()) {
+            builder.step.guard = {.scope = Guard::Scope::WholeTable};
             builder.add(Purpose::Check,
                         fmt::format("select (select count(*) from {}) - (select count(*) from {})",
                                     task.dialect().render(task.node().relation),
@@ -170,8 +169,11 @@ Statements clearUnkept(const BatchWork& work, const BatchSet& kept) {
         return {task.dialect().drop(work.table, RelationKind::Table)};
     const TimeColumn time =
         stagedTime(task, {.staged = work.known->knownColumns(work.table)}).value_or(TimeColumn());
-    return {fmt::format("delete from {}\nwhere {}", task.dialect().render(work.table),
-                        BatchChecks(task).outsideBatches(time, kept))};
+    const BatchChecks checks(task);
+    const BatchSet ever(task.config().batching->timeline.covering(allTime));
+    return {fmt::format("delete from {}\nwhere {}{}", task.dialect().render(work.table),
+                        checks.outsideBatches(time, kept),
+                        task.needsPartitionFilter() ? " and " + checks.inBatches(time, ever) : "")};
 }
 
 Result<Part> guardedSwap(const BatchWork& work, const Session& session) {

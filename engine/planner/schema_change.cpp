@@ -22,8 +22,7 @@ std::string namesOf(const std::vector<Column>& columns) {
 }
 
 Drift driftBetween(const Task& task, const std::vector<Column>& staged, const std::vector<Column>& existing) {
-    // SQLite's declared types bind no value, and those of expressions are blank.
-    const bool typed = task.dialect().flavour() != sql::Flavour::Sqlite;
+    const bool typed = task.dialect().capabilities().typedColumns;
     Drift drift;
     for (const Column& column : staged) {
         const Column* old = findColumn(existing, column.name);
@@ -104,6 +103,11 @@ Result<Shape> fitColumns(const Task& task, const Relation& table, std::vector<Co
             fmt::format("the model no longer gives the table's column {}", namesOf(drift.removed)),
             "Give it again, set on_schema_change to 'append_new_columns' or 'sync_all_columns', or "
             "run with --full-refresh.");
+    if (task.needsPartitionFilter() &&
+        (!drift.widened.empty() || (policy == OnSchemaChange::SyncAllColumns && !drift.retyped.empty())))
+        return task.refuse(
+            "a column's type has changed, and require_partition_filter forbids the update that would convert it",
+            "Run with --full-refresh.");
     Shape shape{.alterations = alterationsFor(task, table, drift), .notes = driftNotes(policy, drift)};
     for (const Column& column : staged)
         if (policy != OnSchemaChange::Ignore || !findColumn(drift.added, column.name))
@@ -155,8 +159,7 @@ Result<Merge> mergeOf(const Task& task, const Relation& table, const Relation& s
                 .stageShape = shape.staged,
                 .tableShape = shape.table};
     // A key may be in any partition, but BigQuery refuses a merge that does not mention them.
-    if (config.table.requirePartitionFilter && config.table.partitioning &&
-        task.dialect().flavour() == sql::Flavour::BigQuery)
+    if (task.needsPartitionFilter())
         merge.predicates.push_back(
             fmt::format("DBT_INTERNAL_DEST.{0} is null or DBT_INTERNAL_DEST.{0} is not null",
                         config.table.partitioning->field));

@@ -66,10 +66,9 @@ void StepBuilder::addDdl(Purpose purpose, const Statements& statements, Reading 
 void StepBuilder::addQuery(Purpose purpose, const std::string& header, Statements statements,
                            Reading reading) {
     const auto headers = sql::splitStatements(header, m_dialect->flavour());
-    if (m_dialect->flavour() == sql::Flavour::BigQuery && !headers.empty()) {
-        // What a header declares there lasts for one script only.
+    if (m_dialect->capabilities().scripts && !headers.empty()) {
         statements.front() =
-            std::string(sql::withoutTerminator(header, sql::Flavour::BigQuery)) + ";\n" + statements.front();
+            std::string(sql::withoutTerminator(header, m_dialect->flavour())) + ";\n" + statements.front();
     } else {
         addDdl(Purpose::Prepare, Statements(headers.begin(), headers.end()));
         step.spoilsSession = step.spoilsSession || !headers.empty();

@@ -34,6 +34,10 @@ public:
                 .stagesInTransaction = false,
                 .sessionStages = false,
                 .microbatchKeys = false,
+                .scripts = true,
+                .ingestionTime = true,
+                .partitionFilters = true,
+                .mergesByDefault = true,
                 .scansCostMoney = true,
                 .partitions = PartitionSwap::CopyJobs,
                 .maxWriters = 2};
@@ -194,6 +198,10 @@ public:
                         "  if @@error.message not like '%partitioning spec%' then raise; end if;\n{};\nend",
                         render(live), render(built), replacing),
             drop(built, RelationKind::Table)};
+    }
+
+    std::string remainder(std::string_view expression, std::int64_t divisor) const override {
+        return fmt::format("mod({}, {})", expression, divisor);
     }
 
     std::string seedType(SeedType type) const override {

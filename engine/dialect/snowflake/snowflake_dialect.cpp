@@ -17,7 +17,11 @@ public:
     using StandardDialect::StandardDialect;
 
     Capabilities capabilities() const override {
-        return {.transactionalDdl = false, .stagesInTransaction = false, .microbatchKeys = false};
+        return {.transactionalDdl = false,
+                .stagesInTransaction = false,
+                .microbatchKeys = false,
+                .mergesByDefault = true,
+                .overwritesTables = true};
     }
 
     sql::Flavour flavour() const override { return sql::Flavour::Snowflake; }

@@ -22,7 +22,9 @@ class SqliteDialect final : public StandardDialect {
 public:
     using StandardDialect::StandardDialect;
 
-    Capabilities capabilities() const override { return {.rereadsStages = true, .grants = false}; }
+    Capabilities capabilities() const override {
+        return {.rereadsStages = true, .grants = false, .typedColumns = false};
+    }
     sql::Flavour flavour() const override { return sql::Flavour::Sqlite; }
     Relation home() const override {
         return {.database = "main", .schema = target().value({"schema"}, "main")};

@@ -72,6 +72,10 @@ std::string StandardDialect::batchKey(const TimeColumn& column, const Timeline& 
         column.sql);
 }
 
+std::string StandardDialect::remainder(std::string_view expression, std::int64_t divisor) const {
+    return fmt::format("({}) % {}", expression, divisor);
+}
+
 std::string StandardDialect::countByKey(const GroupedCount& count) const {
     return fmt::format("select {} as daybook_batch, count(*) as daybook_rows{}{}\nfrom {}{}{}\ngroup by 1",
                        count.key, count.measures.empty() ? "" : ", ", join(count.measures, ", "), count.from,

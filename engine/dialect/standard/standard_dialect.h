@@ -20,6 +20,7 @@ public:
     std::string render(const Relation& relation) const override;
     std::size_t maxIdentifierBytes() const override { return 255; }
     std::string asText(std::string_view expression) const override;
+    std::string remainder(std::string_view expression, std::int64_t divisor) const override;
 
     std::string inWindow(const TimeColumn& column, const Window& window, const TimeZone& zone) const override;
     std::string batchKey(const TimeColumn& column, const Timeline& timeline) const override;

@@ -91,6 +91,14 @@ drop table if exists `p`.`d`.`daybook_stage_RUN`
 )sql");
 }
 
+TEST_F(BigQuery, ARetypingThatItsPartitionFilterForbidsIsRefusedUntouched) {
+    warehouse.answer("= '売上'", {"id|STRING", "created_at|DATE"});
+    model("materialized='incremental', unique_key='id', partition_by={'field': 'created_at'}, "
+          "require_partition_filter=true, on_schema_change='sync_all_columns'");
+    EXPECT_THAT(run({}, Outcome::Failed), Not(HasSubstr("alter table")));
+    EXPECT_THAT(messages, AllOf(HasSubstr("require_partition_filter"), HasSubstr("--full-refresh")));
+}
+
 TEST_F(BigQuery, DeleteInsertIsRefusedAsItCouldNotBeAtomic) {
     model("materialized='incremental', incremental_strategy='delete+insert', unique_key='id'");
     EXPECT_EQ(run({}, Outcome::Failed), "\n");
