@@ -96,7 +96,8 @@ void CompletionPopup::present(design::Completions found, bool asked) {
 }
 
 bool CompletionPopup::eventFilter(QObject* watched, QEvent* event) {
-    if (watched != m_editor)
+    // An editor that is being destroyed is no longer one, and `m_editor` does not yet know.
+    if (!qobject_cast<CodeEditor*>(watched))
         return ItemList::eventFilter(watched, event);
     if (event->type() == QEvent::FocusOut)
         dismiss();
