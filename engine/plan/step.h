@@ -15,9 +15,12 @@ enum class Reading {
     RowsWritten,
     StagedRows, ///< By batch.
     TableRows,  ///< By batch: what the table holds before the step.
-    MovedKeys,  ///< By batch: the table's rows outside the step whose keys are staged.
-    LostKeys,   ///< A count of the table's keys in the window that are not staged.
-    LostRows, ///< How many more rows the table has than its replacement, where their batches cannot be told.
+    /// `TableRows`, and by batch the table's other rows that may have staged keys. If there are any,
+    /// `MovedKeys` follows up.
+    TableRowsAndSuspects,
+    MovedKeys, ///< By batch: the table's rows outside the step whose keys are staged.
+    LostKeys,  ///< A count of the table's keys in the window that are not staged.
+    LostRows,  ///< How many more rows the table has than its replacement, where their batches cannot be told.
     RepeatedKeys,  ///< A count that is not zero if a key is staged twice.
     Refusal,       ///< A count that must be zero; `Statement::refusal` says of what.
     TestResult,    ///< The failures, then whether to warn and whether to fail, as 0 or 1.

@@ -70,31 +70,34 @@ std::string clipped(const BatchWork& work, const std::string& select, BatchRange
                        work.task.dialect().batchKey(time, timeline));
 }
 
-Part stageRows(const Work& work, const Relation& stage, const std::vector<BatchRange>& ranges) {
+/// The rendered queries as one statement, so that the types suit every batch's values.
+std::string wholeQuery(const Work& work, StepBuilder& builder) {
+    const std::vector<BatchRange> ranges = queryRanges(*work, builder.step.batches);
+    std::vector<std::string> selects = std::exchange(builder.selects, {});
+    if (clips(*work) &&
+        work->model.uniform) { // the uncut output is all that shows how far back the inputs reach
+        const Counted output{"(\n" + selects.front() + "\n) daybook_model", outputTime(*work)};
+        BatchChecks(work->task)
+            .addEarliestInputs(builder, {{.counted = output}}, builder.step.batches.span());
+    }
+    for (std::size_t i = 0; clips(*work) && i < selects.size(); ++i)
+        selects[i] = clipped(*work, selects[i], ranges[i]);
+    return selects.size() == 1 ? selects.front()
+                               : joinMapped(selects, "\nunion all\n", [](const std::string& one) {
+                                     return "select * from (\n" + one + "\n) daybook_batch";
+                                 });
+}
+
+Part stageRows(const Work& work, const Relation& stage) {
     return plainly([=](StepBuilder& builder) {
-        const Dialect& dialect = work->task.dialect();
-        std::vector<std::string> selects = std::exchange(builder.selects, {});
-        if (clips(*work) &&
-            work->model.uniform) { // the uncut output is all that shows how far back the inputs reach
-            const Counted output{"(\n" + selects.front() + "\n) daybook_model", outputTime(*work)};
-            BatchChecks(work->task)
-                .addEarliestInputs(builder, {{.counted = output}}, builder.step.batches.span());
-        }
-        for (std::size_t i = 0; clips(*work) && i < selects.size(); ++i)
-            selects[i] = clipped(*work, selects[i], ranges[i]);
-        // One statement, so that the stage's types suit every batch's values.
-        const std::string select = selects.size() == 1
-                                       ? selects.front()
-                                       : joinMapped(selects, "\nunion all\n", [](const std::string& one) {
-                                             return "select * from (\n" + one + "\n) daybook_batch";
-                                         });
-        builder.addQuery(Purpose::Stage, work->header,
-                         dialect.createStage(stage, select, work->task.config().table),
-                         work->keys == KeyRule::Merge ? Reading::RowsWritten : Reading::None);
+        builder.addQuery(
+            Purpose::Stage, work->header,
+            work->task.dialect().createStage(stage, wholeQuery(work, builder), work->task.config().table),
+            work->keys == KeyRule::Merge ? Reading::RowsWritten : Reading::None);
     });
 }
 
-Statements createIfAbsent(const BatchWork& work, const Relation& stage, const Shape& shape) {
+Statements indexesOfNewTable(const BatchWork& work, const Shape& shape) {
     const Dialect& dialect = work.task.dialect();
     const Config& config = work.task.config();
     std::vector<Index> indexes = config.table.indexes;
@@ -104,8 +107,13 @@ Statements createIfAbsent(const BatchWork& work, const Relation& stage, const Sh
     if (const auto index = dialect.rangeIndex(time);
         index && config.batching->addsIndex && !indexed && findColumn(shape.staged, time))
         indexes.push_back(*index);
-    Statements statements = dialect.createTableLike(work.table, stage, shape.staged, config.table);
-    std::ranges::move(createIndexes(dialect, work.table, indexes), std::back_inserter(statements));
+    return createIndexes(dialect, work.table, indexes);
+}
+
+Statements createIfAbsent(const BatchWork& work, const Relation& stage, const Shape& shape) {
+    Statements statements =
+        work.task.dialect().createTableLike(work.table, stage, shape.staged, work.task.config().table);
+    std::ranges::move(indexesOfNewTable(work, shape), std::back_inserter(statements));
     return statements;
 }
 
@@ -123,6 +131,13 @@ Result<> mergeByKey(const BatchWork& work, StepBuilder& builder, const Relation&
     return {};
 }
 
+void checkStagedRows(const BatchWork& work, StepBuilder& builder, const KeyChecks& keys, const Dated& stage) {
+    if (work.keys == KeyRule::Replace)
+        keys.addStagedRows(builder);
+    else
+        BatchChecks(work.task).addStagedRows(builder, stage);
+}
+
 Result<> replaceWindows(const BatchWork& work, StepBuilder& builder, const Relation& stage,
                         const Shape& shape, bool tableCounted) {
     const Task& task = work.task;
@@ -133,17 +148,14 @@ Result<> replaceWindows(const BatchWork& work, StepBuilder& builder, const Relat
     const Dated table{work.table, tableTime(shape, time)};
     const KeyChecks keys(task, shape, table, {stage, time});
 
-    if (keyed)
-        keys.addStagedRows(builder);
-    else
-        checks.addStagedRows(builder, {stage, time});
+    checkStagedRows(work, builder, keys, {stage, time});
     checks.addRounding(builder, {stage, time}, shape);
     openTable(work, builder, stage, shape);
-    if (!tableCounted)
+    if (keyed)
+        keys.addMovedKeys(builder, !tableCounted);
+    else if (!tableCounted)
         checks.addTableRows(builder, table);
     checks.addEarliestInputs(builder, work.inputs, batches.span());
-    if (keyed)
-        keys.addMovedKeys(builder);
     if (keyed && !work.model.lineage.timeTraced && task.config().batching->replaceBy != ReplaceBy::Window)
         keys.addLostKeys(builder);
     builder.addAlterations(shape.alterations);
@@ -165,6 +177,34 @@ Part writeRows(const Work& work, const Relation& stage, bool tableCounted) {
     };
 }
 
+Part makeTableOfRows(const Work& work) {
+    return [=](StepBuilder& builder, const Live*) -> Result<> {
+        const Task& task = work->task;
+        const Shape& shape = *work->shape;
+        if (work->keys != KeyRule::None)
+            TRY(checkedKeys(task, shape));
+        TRY_ASSIGN(const TimeColumn time, stagedTime(task, shape));
+        const Dated table{work->table, time};
+        builder.addQuery(
+            Purpose::Stage, work->header,
+            task.dialect().createTable(work->table, wholeQuery(work, builder), task.config().table));
+        checkStagedRows(*work, builder, KeyChecks(task, shape, table, table), table);
+        builder.add(Purpose::Prepare, indexesOfNewTable(*work, shape));
+        return {};
+    };
+}
+
+/// One for each of the step's queries. Copies the inputs that they should read in place of the real ones.
+std::vector<CompileRequest> queryRequests(const BatchWork& work, StepBuilder& builder) {
+    const std::vector<BatchRange> ranges = queryRanges(work, builder.step.batches);
+    const auto copies =
+        ranges.size() >= queriesWorthACopy ? copyInputs(work, builder) : std::map<NodeIndex, std::string>();
+    std::vector<CompileRequest> requests;
+    for (const BatchRange& range : ranges)
+        requests.emplace_back(work.request(range)).standIns = copies;
+    return requests;
+}
+
 /// A pre-hook may delete from the table, so what the table holds is counted before it.
 Part countBeforeHooks(const Work& work) {
     return plainly([=](StepBuilder& builder) {
@@ -181,7 +221,7 @@ StepBuilder startStep(const Work& work, const BatchSet& batches) {
     const auto has = [&](std::optional<Batch> batch) { return batch && batches.contains(*batch); };
     step.batches = batches;
     step.order = work->sequential || has(work->opening) || has(work->closing) ? Step::Order::Alone
-                 : work->keys != KeyRule::None                                ? Step::Order::CommitInTurn
+                 : work->keys != KeyRule::None || work->founds                ? Step::Order::CommitInTurn
                                                                               : Step::Order::Free;
     // Where batches build on each other, a rebuild can only be resumed if what is done has no gap.
     if (work->rebuilds && work->model.readsThis)
@@ -223,12 +263,7 @@ Result<Step> batchStep(const Work& work, const BatchSet& batches) {
                            : fmt::format("stage_{}", static_cast<std::uint32_t>(batches.span().first)));
     builder.add(Purpose::Cleanup, task.dialect().dropStage(stage));
 
-    const std::vector<BatchRange> ranges = queryRanges(*work, batches);
-    const auto copies =
-        ranges.size() >= queriesWorthACopy ? copyInputs(*work, builder) : std::map<NodeIndex, std::string>();
-    std::vector<CompileRequest> requests;
-    for (const BatchRange& range : ranges)
-        requests.emplace_back(work->request(range)).standIns = copies;
+    const std::vector<CompileRequest> requests = queryRequests(*work, builder);
 
     const std::vector<Hook> none;
     const auto& preHooks = work->opening == batches.span().first ? config.preHooks : none;
@@ -243,9 +278,17 @@ Result<Step> batchStep(const Work& work, const BatchSet& batches) {
     if (countsFirst)
         parts.push_back(countBeforeHooks(work));
     addHooks(parts, task, preHooks, true, requests.front());
-    parts.push_back(stageRows(work, stage, ranges));
+    parts.push_back(stageRows(work, stage));
     parts.push_back(writeRows(work, stage, countsFirst));
     addCommit(parts, task, postHooks, requests.front());
+    return assemble(std::move(builder), std::move(parts));
+}
+
+Result<Step> foundingStep(const Work& work, const BatchSet& batches) {
+    StepBuilder builder = startStep(work, batches);
+    Parts parts{renderModel(work->task, queryRequests(*work, builder)), makeTableOfRows(work),
+                plainly(&StepBuilder::commit)};
+    builder.begin();
     return assemble(std::move(builder), std::move(parts));
 }
 

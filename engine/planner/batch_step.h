@@ -13,6 +13,7 @@ struct BatchWork {
     Relation table;       ///< The node's own, or the one that a rebuild makes beside it.
     bool creates = false; ///< The table may not exist yet.
     bool rebuilds = false;
+    bool founds = false; ///< Its first step may be a `foundingStep`.
     /// The columns of the inputs and the table as they were when the job was planned. Other jobs make the
     /// run's own catalog forget them.
     std::shared_ptr<Catalog> known;
@@ -35,5 +36,10 @@ struct BatchWork {
 
 /// The step that replaces these batches in one transaction.
 Result<Step> batchStep(const std::shared_ptr<const BatchWork>& work, const BatchSet& batches);
+
+/// The step that makes the table straight from these batches' rows, which so are written only once. They are
+/// checked there, before the commit. If another writer has made the table meanwhile it fails, and is narrowed
+/// to steps that replace. It needs transactional DDL, a foreseen shape and several batches, and runs no hook.
+Result<Step> foundingStep(const std::shared_ptr<const BatchWork>& work, const BatchSet& batches);
 
 } // namespace daybook

@@ -50,14 +50,16 @@ Result<> addIndexSteps(const BatchWork& work, const Session& session, Job& job) 
         statements.empty())
         return {};
     TRY_ASSIGN(std::int64_t uncovered, dialect.estimateRows(*session.connection, work.table, session.stop));
+    std::int64_t enough = rowsWorthAnIndex;
+    for (const Step& step : job.steps)
+        enough = std::max(enough, stepsWorthAnIndex * inputRows(job, step.batches));
     std::vector<Step> steps;
     for (Step& step : job.steps) {
-        const std::int64_t rows = inputRows(job, step.batches);
-        if (!step.batches.empty() && uncovered >= std::max(rowsWorthAnIndex, stepsWorthAnIndex * rows)) {
+        if (!step.batches.empty() && uncovered >= enough) {
             TRY_ASSIGN(steps.emplace_back(), indexStep(work, statements));
             uncovered = 0;
         }
-        uncovered += rows;
+        uncovered += inputRows(job, step.batches);
         steps.push_back(std::move(step));
     }
     if (steps.size() > job.steps.size())

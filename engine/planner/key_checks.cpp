@@ -76,24 +76,26 @@ void KeyChecks::addStagedRows(StepBuilder& builder) const {
         builder.add(Purpose::Check, repeated, Reading::RepeatedKeys);
 }
 
-void KeyChecks::addMovedKeys(StepBuilder& builder) const {
+void KeyChecks::addMovedKeys(StepBuilder& builder, bool countsTable) const {
+    if (countsTable && !m_rangedKey)
+        m_checks.addTableRows(builder, m_table);
     if (m_keysHoldTime)
         return;
     const Merge keyed{.keys = m_keys, .stageShape = m_shape.staged, .tableShape = m_shape.table};
     const std::string table = m_dialect.render(m_table.relation);
-    const std::string elsewhere =
-        fmt::format("({}) is not true", m_checks.inBatches(m_table.time, builder.step.batches));
-    const std::string moved =
-        elsewhere + "\n  and " + m_dialect.keysAmong(keyed, m_dialect.render(m_stage.relation), {});
-    // EXISTS would be planned to find a row soon, where mostly there is none.
-    const std::string mayHaveMoved =
-        !m_rangedKey
-            ? ""
-            : fmt::format(
-                  "(select count(*) from {0} where {1}\n    between (select min(least_key) from {2}) and (select max(greatest_key) from {2})\n"
-                  "    and {3}) > 0\n  and ",
-                  table, *m_rangedKey, m_dialect.render(m_ranges), elsewhere);
-    builder.add(Purpose::Check, m_checks.countByBatch(m_table, mayHaveMoved + moved), Reading::MovedKeys);
+    const std::string inStep = m_checks.inBatches(m_table.time, builder.step.batches);
+    const std::string moved = fmt::format("({}) is not true\n  and {}", inStep,
+                                          m_dialect.keysAmong(keyed, m_dialect.render(m_stage.relation), {}));
+    if (countsTable && m_rangedKey) {
+        const std::string suspect = fmt::format(
+            "{0} between (select min(least_key) from {1}) and (select max(greatest_key) from {1})",
+            *m_rangedKey, m_dialect.render(m_ranges));
+        builder.add(Purpose::Check, m_checks.countByBatch(m_table, inStep + "\n  or " + suspect),
+                    Reading::TableRowsAndSuspects);
+        builder.addFollowUp(Reading::MovedKeys, m_checks.countByBatch(m_table, moved));
+    } else {
+        builder.add(Purpose::Check, m_checks.countByBatch(m_table, moved), Reading::MovedKeys);
+    }
     if (const BatchSet& later = builder.step.guard->later; !later.empty()) {
         const std::string laterRows = fmt::format("(select {} from {} where {})", join(m_keys, ", "), table,
                                                   m_checks.inBatches(m_table.time, later));

@@ -14,8 +14,9 @@ public:
 
     /// Takes the place of `BatchChecks::addStagedRows`, and also finds keys that are staged for two batches.
     void addStagedRows(StepBuilder& builder) const;
-    /// Counts the staged keys that the table holds in other batches, and lets the run delete them.
-    void addMovedKeys(StepBuilder& builder) const;
+    /// Counts the staged keys that the table holds in other batches, and lets the run delete them. With
+    /// `countsTable` it also takes the place of `BatchChecks::addTableRows`, as one scan may answer both.
+    void addMovedKeys(StepBuilder& builder, bool countsTable) const;
     /// Counts the table's keys in the step's batches that are not staged.
     void addLostKeys(StepBuilder& builder) const;
 

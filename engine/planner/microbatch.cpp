@@ -156,6 +156,9 @@ private:
             m_work.opening = first;
         if (!config.postHooks.empty() && !m_work.rebuilds)
             m_work.closing = last;
+        m_work.founds = m_work.creates && m_kept.empty() && !m_work.opening && m_work.model.uniform &&
+                        (m_work.merges || groupsQueries()) &&
+                        m_task.dialect().capabilities().transactionalDdl;
     }
 
     /// Batches that cannot share a query may still share a step, if each one's rows provably stay in it.
@@ -183,6 +186,7 @@ private:
             // One step being staged keeps up with one being written, and each further step scans the table
             // again.
             limits.threads = limits.staggered ? std::min(limits.threads, 2) : limits.threads;
+            limits.staggered = limits.staggered && !m_work.founds;
             limits.batches = m_batching.mergeLimit.value_or(
                 m_job.inputs || m_work.inputs.empty() ? maxMergedBatches : maxMergedBlindly);
         } else if (groupsQueries()) {
@@ -218,7 +222,9 @@ private:
         for (const BatchSet& group : all) {
             if (m_session.stop.stop_requested())
                 return fail("stopped");
-            TRY_ASSIGN(m_job.steps.emplace_back(), batchStep(work, group));
+            const bool founds = m_work.founds && &group == &all.front() && group.size() > 1;
+            TRY_ASSIGN(m_job.steps.emplace_back(),
+                       founds ? foundingStep(work, group) : batchStep(work, group));
         }
         TRY(addIndexSteps(m_work, m_session, m_job));
         m_job.redo = [work](Batch batch, const BatchSet& landed) {

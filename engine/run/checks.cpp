@@ -81,6 +81,18 @@ Verdict objectToStrays(const Job& job, const Step& step, const Findings& finding
                                             step.guard->strayHint)};
 }
 
+tl::expected<void, SqlError> readSuspects(const Job& job, const Step& step, const QueryResult& result,
+                                          Findings& findings, const FollowUp& followUp) {
+    TRY_ASSIGN(const std::int64_t undated, readByBatch(result, *job.timeline, findings.table));
+    const auto elsewhere =
+        std::erase_if(findings.table, [&](const auto& rows) { return !step.batches.contains(rows.first); });
+    if (undated == 0 && elsewhere == 0)
+        return {};
+    TRY_ASSIGN(const auto moved, followUp(Reading::MovedKeys));
+    TRY_ASSIGN(findings.movedUndated, readByBatch(moved.at(0), *job.timeline, findings.movedKeys));
+    return {};
+}
+
 Verdict judgeTest(const QueryResult& result, Findings& findings) {
     TRY_ASSIGN(findings.rows, onlyCount(result, 0));
     TRY_ASSIGN(const std::int64_t warns, onlyCount(result, 1));
@@ -175,6 +187,7 @@ Verdict inspect(const Job& job, const Step& step, const Statement& statement, co
         break;
     }
     case Reading::TableRows: TRY(readByBatch(result, *job.timeline, findings.table)); break;
+    case Reading::TableRowsAndSuspects: TRY(readSuspects(job, step, result, findings, followUp)); break;
     case Reading::MovedKeys: {
         TRY_ASSIGN(findings.movedUndated, readByBatch(result, *job.timeline, findings.movedKeys));
         break;

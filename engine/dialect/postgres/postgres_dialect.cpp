@@ -55,8 +55,8 @@ public:
         if (!count.measures.empty())
             return StandardDialect::countByKey(count);
         return fmt::format(
-            "select daybook_batch, count(*) as daybook_rows\nfrom (select {} as daybook_batch from {}{}{}\n"
-            "  union all select null where false) dated\ngroup by 1",
+            "select daybook_batch, count(*) as daybook_rows\nfrom (select {0} as daybook_batch from {1}{2}{3}\n"
+            "  union all select {0} from {1} where false) dated\ngroup by 1",
             count.key, count.from, count.where.empty() ? "" : "\n  where ", count.where);
     }
 

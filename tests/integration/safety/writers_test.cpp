@@ -75,6 +75,17 @@ TEST_P(TwoWriters, MayBothMakeTheTable) {
     runBoth(fill, fill);
 }
 
+TEST_P(TwoWriters, OneMayMakeTheTableThatTheOtherPlannedToMake) {
+    model(copy, "");
+    const auto makeTable = [&](const RunEvent& event) {
+        if (std::holds_alternative<JobStarted>(event))
+            sql("create table m as select id, ts, v + 1 as v from t where id < 30");
+    };
+    EXPECT_THAT(project.run(backfillOf("2024-10-02..2024-10-05"), makeTable), succeeds());
+    EXPECT_EQ(ids(), allIds);
+    EXPECT_THAT(ids("v = 1"), ElementsAre(11, 12));
+}
+
 TEST_P(TwoWriters, MayBothRebuild) {
     build(copy, "meta={'daybook_merge_batches': 'never'}");
     runBoth({"run", "--full-refresh"}, {"run", "--full-refresh"});
