@@ -29,7 +29,7 @@ std::vector<BatchSet> groupBatches(const BatchSet& batches, const Tallies& input
                                          std::min<std::int64_t>(limits.threads, total / rowsWorthAThread)});
     const auto shareOf = [&](std::int64_t step) {
         return limits.staggered && step <= limits.threads
-                   ? divideUp(total * 2 * step, steps * (std::min<std::int64_t>(steps, limits.threads) + 1))
+                   ? divideUp(total * (2 * step - 1), steps * std::min<std::int64_t>(steps, limits.threads))
                    : divideUp(total, steps);
     };
 

@@ -28,12 +28,12 @@ TEST(Grouping, LargeWorkIsSpreadOverTheThreads) {
 
 TEST(Grouping, StaggeredStepsStartSmall) {
     EXPECT_THAT(stepSizes(40, 20'000, {.batches = 1000, .threads = 4, .staggered = true}),
-                ElementsAre(4, 8, 12, 16));
+                ElementsAre(3, 8, 13, 16));
 }
 
 TEST(Grouping, AStepIsBoundedByRowsAndByBatches) {
     EXPECT_THAT(stepSizes(3, 30'000'000, {.batches = 1000}), ElementsAre(1, 1, 1));
-    EXPECT_THAT(stepSizes(5, 800'000, {.batches = 1000}), ElementsAre(2, 2, 1));
+    EXPECT_THAT(stepSizes(5, 1'000'000, {.batches = 1000}), ElementsAre(2, 2, 1));
     EXPECT_THAT(stepSizes(7, 1, {.batches = 3}), ElementsAre(3, 3, 1));
 }
 
