@@ -51,5 +51,6 @@ foreach(folder IN LISTS integration_suites)
     add_dependencies(${name}_test daybook-cli)
 endforeach()
 
+add_subdirectory(sanitizers)
 add_subdirectory(ui)
 add_subdirectory(bench)

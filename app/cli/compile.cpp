@@ -14,6 +14,7 @@
 
 #include <fstream>
 #include <mutex>
+#include <ranges>
 #include <set>
 
 namespace daybook::cli {
@@ -93,9 +94,9 @@ Result<std::vector<CompiledFile>> filesToCompile(const Manifest& manifest, const
 /// dbt's names for two tests may be the same. The last has the file, so that no two threads write one.
 void assignPaths(const Manifest& manifest, std::vector<CompiledFile>& files) {
     std::set<std::string> taken;
-    for (auto file = files.rbegin(); file != files.rend(); ++file) {
-        file->path = manifest.targetPath / compiledPath(manifest, file->node, file->batchId);
-        file->ownsPath = taken.insert(file->path.string()).second;
+    for (CompiledFile& file : files | std::views::reverse) {
+        file.path = manifest.targetPath / compiledPath(manifest, file.node, file.batchId);
+        file.ownsPath = taken.insert(file.path.string()).second;
     }
 }
 

@@ -19,7 +19,7 @@ KeyFile jsonKeyFile(const QJsonObject& key) {
 
 /// Google's driver ends a value at a semicolon, even in braces.
 KeyFile savedAccountKey(const Target& target) {
-    const std::filesystem::path path = target.path("keyfile");
+    std::filesystem::path path = target.path("keyfile");
     if (path.empty())
         return targetError(target, "the method service-account needs a keyfile",
                            "Set keyfile to the JSON key's path.");

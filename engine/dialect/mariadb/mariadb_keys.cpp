@@ -10,6 +10,12 @@
 namespace daybook {
 namespace {
 
+std::vector<std::string> prefixed(std::string_view row, std::vector<std::string> keys) {
+    for (std::string& key : keys)
+        key.insert(0, row);
+    return keys;
+}
+
 /// Of four bytes each, they leave room for other keys in an index entry of 1,000 bytes.
 constexpr int indexedCharacters = 200;
 
@@ -59,9 +65,7 @@ std::string KeyLookup::indexed(Keep keep, std::string_view source) const {
 
 /// CONCAT keeps a long key out of the index, and keeps its collation.
 std::vector<std::string> KeyLookup::ofIndexed(std::string_view row) const {
-    std::vector<std::string> values;
-    for (const std::string& key : m_shortKeys)
-        values.push_back(std::string(row) + key);
+    std::vector<std::string> values = prefixed(row, m_shortKeys);
     for (std::size_t i = 0; i < m_longKeys.size(); ++i)
         values.insert(values.end(),
                       {std::string(row) + prefixName(i), fmt::format("concat({}{})", row, m_longKeys[i])});
@@ -69,9 +73,7 @@ std::vector<std::string> KeyLookup::ofIndexed(std::string_view row) const {
 }
 
 std::vector<std::string> KeyLookup::ofPlain(std::string_view row) const {
-    std::vector<std::string> values;
-    for (const std::string& key : m_shortKeys)
-        values.push_back(std::string(row) + key);
+    std::vector<std::string> values = prefixed(row, m_shortKeys);
     for (std::size_t i = 0; i < m_longKeys.size(); ++i)
         values.insert(values.end(), {prefixOf(row, m_longKeys, i), std::string(row) + m_longKeys[i]});
     return values;

@@ -45,8 +45,7 @@ struct SnowflakeKey {
 /// `private_key` is PEM, or DER in base64. Only since version 4 does the driver take a key in the connection
 /// string.
 Result<SnowflakeKey> snowflakeKey(const Target& target) {
-    const SnowflakeKey saved{target.path("private_key_path").string(),
-                             target.value({"private_key_passphrase"})};
+    SnowflakeKey saved{target.path("private_key_path").string(), target.value({"private_key_passphrase"})};
     const QByteArray written = QByteArray::fromStdString(target.value({"private_key"})).trimmed();
     if (written.isEmpty())
         return saved;

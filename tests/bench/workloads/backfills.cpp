@@ -117,7 +117,8 @@ const Workload scattered(
                 .select = "select id % 1000 * 1000000000 + id / 1000 as id, amount, sold_at from $events"}));
 
 const Workload hashed("hashed", "90 days of 10,000 rows whose keys are MD5 text",
-    microbatch({.shape = {90, 10'000, true}, .select = "select md5(id::text) as id, amount, sold_at from $events"}));
+                      microbatch({.shape = {90, 10'000, true},
+                                  .select = "select md5(id::text) as id, amount, sold_at from $events"}));
 
 const Workload overwrite("overwrite", "insert_overwrite of 90 days of 10,000 rows", [](const Options& options) {
     const Backfill work{.shape = {90, 10'000}};

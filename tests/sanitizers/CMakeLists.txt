@@ -1,0 +1,10 @@
+add_library(qt_threads OBJECT qt_threads.cpp)
+target_link_libraries(qt_threads PRIVATE Qt6::Core)
+
+if(CMAKE_CXX_FLAGS MATCHES "-fsanitize=thread")
+    file(STRINGS qt_threads.cpp wrappers REGEX "\"__wrap_")
+    list(TRANSFORM wrappers REPLACE ".*\"__wrap_([^\"]*)\".*" "LINKER:--wrap=\\1")
+    target_link_options(support INTERFACE ${wrappers})
+    target_link_libraries(support INTERFACE $<TARGET_OBJECTS:qt_threads>)
+    add_dependencies(support qt_threads)
+endif()
