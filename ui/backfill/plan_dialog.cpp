@@ -242,6 +242,12 @@ void PlanDialog::present() {
     QTimer::singleShot(0, this, &PlanDialog::growToFit); // once the rows are laid out
 }
 
+/// A window that is resized while it is being mapped may be put in the screen's corner.
+void PlanDialog::showEvent(QShowEvent* event) {
+    growToFit();
+    QDialog::showEvent(event);
+}
+
 void PlanDialog::growToFit() {
     QWidget* list = m_jobs->parentWidget();
     const QWidget* viewport = list->parentWidget();

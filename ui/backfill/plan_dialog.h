@@ -21,6 +21,9 @@ public:
     /// Once accepted, it is prepared and is the one shown.
     const BackfillPlan& plan() const { return m_plan; }
 
+protected:
+    void showEvent(QShowEvent* event) override;
+
 private:
     QLayout* makeOptions();
     QWidget* makeJobList();
