@@ -43,7 +43,6 @@ public:
     RunId id() const override { return m_run; }
 
     Result<> record(const RunEvent& event) override {
-
         return m_database->writing(
             [&] { std::visit([&](const auto& happened) { store(happened); }, event); });
     }
@@ -157,7 +156,6 @@ private:
     }
 
     void store(const RunFinished& event) {
-
         m_database->run("update runs set outcome = ?, finished = ? where id = ?", event.outcome, event.at,
                         m_run);
     }

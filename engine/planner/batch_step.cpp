@@ -209,7 +209,6 @@ std::vector<CompileRequest> queryRequests(const BatchWork& work, StepBuilder& bu
 Part countBeforeHooks(const Work& work) {
     return plainly([=](StepBuilder& builder) {
         const std::string& time = work->task.config().batching->eventTime;
-
         BatchChecks(work->task)
             .addTableRows(builder, {work->table, findTime(work->known->knownColumns(work->table), time)});
     });

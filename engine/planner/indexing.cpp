@@ -43,11 +43,12 @@ Result<Step> indexStep(const BatchWork& work, const Statements& statements) {
 } // namespace
 
 Result<> addIndexSteps(const BatchWork& work, const Session& session, Job& job) {
+    if (!work.task.config().batching->addsIndex || work.keys == KeyRule::Merge)
+        return {};
     const Dialect& dialect = work.task.dialect();
     const std::vector<std::string> columns = columnsToIndex(work);
     const Statements statements = dialect.indexBlocks(work.table, columns);
-    if (!work.task.config().batching->addsIndex || work.keys == KeyRule::Merge || columns.empty() ||
-        statements.empty())
+    if (columns.empty() || statements.empty())
         return {};
     TRY_ASSIGN(std::int64_t uncovered, dialect.estimateRows(*session.connection, work.table, session.stop));
     std::int64_t enough = rowsWorthAnIndex;

@@ -9,6 +9,10 @@
 namespace daybook {
 namespace {
 
+BatchSet everyBatch(const Task& task) {
+    return BatchSet(task.config().batching->timeline.covering(allTime));
+}
+
 /// Nullopt unless the relation is a table with the model's time column.
 Result<std::optional<Dated>> datedTable(const Task& task, const Session& session, const Relation& relation) {
     const std::string& time = task.config().batching->eventTime;
@@ -73,8 +77,7 @@ Part checkAndSwap(const BatchWork& work, const std::optional<Dated>& live,
             live && time) {
             builder.step.guard = {.scope = Guard::Scope::WholeTable, .allowDelete = task.allowDelete()};
 
-            const Timeline& timeline = task.config().batching->timeline;
-            const BatchSet ever(timeline.covering(allTime));
+            const BatchSet ever = everyBatch(task);
             const std::string filter = task.needsPartitionFilter() ? checks.inBatches(*time, ever) : "";
             builder.add(Purpose::Check, checks.countByBatch({work.table, *time}, filter),
                         Reading::StagedRows);
@@ -170,10 +173,9 @@ Statements clearUnkept(const BatchWork& work, const BatchSet& kept) {
     const TimeColumn time =
         stagedTime(task, {.staged = work.known->knownColumns(work.table)}).value_or(TimeColumn());
     const BatchChecks checks(task);
-    const BatchSet ever(task.config().batching->timeline.covering(allTime));
-    return {fmt::format("delete from {}\nwhere {}{}", task.dialect().render(work.table),
-                        checks.outsideBatches(time, kept),
-                        task.needsPartitionFilter() ? " and " + checks.inBatches(time, ever) : "")};
+    return {fmt::format(
+        "delete from {}\nwhere {}{}", task.dialect().render(work.table), checks.outsideBatches(time, kept),
+        task.needsPartitionFilter() ? " and " + checks.inBatches(time, everyBatch(task)) : "")};
 }
 
 Result<Part> guardedSwap(const BatchWork& work, const Session& session) {
