@@ -68,8 +68,8 @@ std::string summaryText(const RunSummary& summary, Duration took) {
     if (!summary.attempts.empty())
         text += ". Batches: " + outcomeCounts(summary.attempts);
     text += ".\n";
-    if (!summary.held.empty())
-        text += "Held batches were left as they are. To let them delete, run again with --allow-delete.\n";
+    if (!summary.held.empty() || std::ranges::count(summary.jobs, Outcome::Held, &JobFinished::outcome) > 0)
+        text += "What was held is left as it is. To let it delete, run again with --allow-delete.\n";
     if (!isSuccess(summary.outcome) && summary.outcome != Outcome::Held)
         text += fmt::format(
             "See the statements with 'daybook-cli history {}'. 'daybook-cli retry' runs what is left.\n",

@@ -21,7 +21,7 @@ constexpr Glyph stateGlyphs[] = {{State::Filled, '#', Colour::Blue},  {State::Mi
                                  {State::Stale, 'S', Colour::Yellow}, {State::Outdated, 'O', Colour::Yellow},
                                  {State::Empty, '.', Colour::Faint},  {State::Unknown, '?', Colour::Faint}};
 
-bool needsAttention(const Cell& cell) {
+bool isNotable(const Cell& cell) {
     return cell.troubled() || (cell.state() != State::Filled && cell.state() != State::Empty);
 }
 
@@ -38,7 +38,7 @@ std::string calendarGrid(const Calendar& calendar) {
     if (timeline.grain == Grain::Year)
         return fmt::format("  {}  {}\n", timeline.id(calendar.range.first),
                            joinMapped(calendar.cells, " ", cellGlyph));
-    const Timeline coarser{static_cast<Grain>(static_cast<int>(timeline.grain) + 1), timeline.zone};
+    const Timeline coarser = timeline.coarser();
     const BatchRange lines = coarser.covering(timeline.window(calendar.range));
     std::string grid;
     bool skipping = false;
@@ -49,7 +49,7 @@ std::string calendarGrid(const Calendar& calendar) {
         for (Batch batch = batches.first; batch <= std::min(batches.last, calendar.range.last); ++batch) {
             const bool inRange = calendar.range.contains(batch);
             glyphs += " " + (inRange ? cellGlyph(calendar.cell(batch)) : " ");
-            shown |= inRange && needsAttention(calendar.cell(batch));
+            shown |= inRange && isNotable(calendar.cell(batch));
         }
         if (shown)
             grid += fmt::format("  {} {}\n", coarser.id(line), glyphs);
@@ -115,7 +115,7 @@ Json calendarJson(const Calendar& calendar) {
         entry["last_attempt"] = cell.lastAttempt ? Json(outcomeName(*cell.lastAttempt)) : Json();
         if (calendar.open == batch)
             entry["open"] = true;
-        if (needsAttention(cell))
+        if (isNotable(cell))
             entry["explanation"] = calendar.explain(batch);
     }
     return {{"name", calendar.name},

@@ -1,7 +1,8 @@
 #include "base/interruption.h"
 
+#include "base/pause.h"
+
 #include <atomic>
-#include <condition_variable>
 #include <csignal>
 
 namespace daybook {
@@ -16,11 +17,8 @@ void noteSignal(int number) {
 
 /// A signal handler may not request a stop itself, as that runs callbacks.
 void watchForSignal(const std::stop_token& done, const std::stop_source& stop) {
-    std::mutex mutex;
-    std::condition_variable_any never;
-    std::unique_lock lock(mutex);
     while (!done.stop_requested() && !signalled)
-        never.wait_for(lock, done, std::chrono::milliseconds(20), [] { return false; });
+        pauseFor(std::chrono::milliseconds(20), done);
     if (signalled)
         stop.request_stop();
 }

@@ -37,7 +37,6 @@ bool equalsIgnoringCase(std::string_view a, std::string_view b) {
 }
 
 std::string_view trim(std::string_view text) {
-    const auto isBlank = [](char c) { return c == ' ' || (c >= '\t' && c <= '\r'); };
     while (!text.empty() && isBlank(text.front()))
         text.remove_prefix(1);
     while (!text.empty() && isBlank(text.back()))
@@ -47,6 +46,16 @@ std::string_view trim(std::string_view text) {
 
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to) {
     return join(split(text, from), to);
+}
+
+std::string inQuotes(std::string_view text, char quote) {
+    return quote + replaceAll(text, {&quote, 1}, std::string(2, quote)) + quote;
+}
+
+std::string_view cutToBytes(std::string_view text, std::size_t bytes) {
+    while (bytes > 0 && bytes < text.size() && continuesCharacter(text[bytes]))
+        --bytes;
+    return text.substr(0, bytes);
 }
 
 std::string withUnixLineEnds(std::string text) {

@@ -9,11 +9,24 @@
 /// Text in the engine is UTF-8 in a std::string. The case functions here touch ASCII only, as SQL's do.
 namespace daybook {
 
+inline bool isBlank(char c) {
+    return c == ' ' || (c >= '\t' && c <= '\r');
+}
+
+/// Whether the byte is one after the first of a character.
+inline bool continuesCharacter(char byte) {
+    return (byte & 0xC0) == 0x80;
+}
+
 std::string toLower(std::string_view text);
 std::string toUpper(std::string_view text);
 bool equalsIgnoringCase(std::string_view a, std::string_view b);
 std::string_view trim(std::string_view text);
 std::string replaceAll(std::string_view text, std::string_view from, std::string_view to);
+/// Between two of the quote, with each one inside doubled.
+std::string inQuotes(std::string_view text, char quote);
+/// As many whole characters from the start as fit in the bytes.
+std::string_view cutToBytes(std::string_view text, std::size_t bytes);
 /// With each CRLF and each lone CR as LF.
 std::string withUnixLineEnds(std::string text);
 std::vector<std::string_view> split(std::string_view text, std::string_view separator);

@@ -35,6 +35,11 @@ void BatchSet::remove(BatchRange range) {
     add(after);
 }
 
+void BatchSet::remove(const BatchSet& other) {
+    for (const BatchRange range : std::vector(other.m_ranges))
+        remove(range);
+}
+
 std::int64_t BatchSet::size() const {
     std::int64_t total = 0;
     for (const BatchRange& range : m_ranges)
@@ -54,7 +59,7 @@ BatchRange BatchSet::span() const {
 BatchSet BatchSet::within(BatchRange range) const {
     BatchSet result;
     for (const BatchRange& own : m_ranges)
-        result.add({std::max(own.first, range.first), std::min(own.last, range.last)});
+        result.add(own.within(range));
     return result;
 }
 

@@ -17,6 +17,7 @@ public:
     void add(const BatchSet& other);
     void remove(Batch batch) { remove({batch, batch}); }
     void remove(BatchRange range);
+    void remove(const BatchSet& other);
 
     bool empty() const { return m_ranges.empty(); }
     std::int64_t size() const;

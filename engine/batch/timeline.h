@@ -2,6 +2,7 @@
 
 #include "base/time_zone.h"
 
+#include <algorithm>
 #include <cstdint>
 
 namespace daybook {
@@ -31,6 +32,9 @@ struct BatchRange {
     bool empty() const { return last < first; }
     std::int64_t size() const { return empty() ? 0 : last - first + 1; }
     bool contains(Batch batch) const { return first <= batch && batch <= last; }
+    BatchRange within(BatchRange bounds) const {
+        return {std::max(first, bounds.first), std::min(last, bounds.last)};
+    }
     bool operator==(const BatchRange&) const = default;
 };
 
@@ -63,6 +67,9 @@ struct Timeline {
     /// What a scheduled run builds: now's batch and `lookback` before it. On a boundary, now's batch is the
     /// one that has just ended.
     BatchRange recent(Instant now, int lookback) const;
+
+    /// Days for hours, months for days, and years for months. Not for years.
+    Timeline coarser() const { return {static_cast<Grain>(static_cast<int>(grain) + 1), zone}; }
 
     bool operator==(const Timeline&) const = default;
 };

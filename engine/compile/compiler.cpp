@@ -1,5 +1,6 @@
 #include "compile/compiler.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "compile/context/placement.h"
 #include "compile/parse/node_parser.h"
@@ -91,7 +92,7 @@ void shiftInputs(std::vector<InputUse>& inputs, std::size_t by) {
 /// Adds all that is known of `part` but its text, which will stand at `offset`.
 void absorb(Compiled& whole, Compiled& part, std::size_t offset) {
     shiftInputs(part.inputs, offset);
-    whole.inputs.insert(whole.inputs.end(), part.inputs.begin(), part.inputs.end());
+    append(whole.inputs, part.inputs);
     for (std::string& name : part.varsRead) {
         if (std::ranges::find(whole.varsRead, name) == whole.varsRead.end())
             whole.varsRead.push_back(std::move(name));

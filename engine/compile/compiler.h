@@ -67,9 +67,10 @@ struct Compiled {
     bool readsThis = false;
     bool readsBatch = false;
     bool queried = false;
-    /// The text is only a forecast, as the template's queries or writes were not sent.
-    bool needsWarehouse = false;
-    bool needsWrite = false;
+    bool needsWarehouse = false; ///< The template's queries were not sent.
+    bool needsWrite = false;     ///< Its writes were not sent.
+
+    bool isForecast() const { return needsWarehouse || needsWrite; }
 };
 
 Result<Compiled> compileNode(const Manifest& manifest, NodeIndex node, const CompileRequest& request);

@@ -1,5 +1,6 @@
 #include "compile/graph.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "compile/node_names.h"
 #include "compile/parse/node_parser.h"
@@ -32,7 +33,7 @@ public:
         m_nodes = manifest.parsed->operations.nodes;
         for (const auto& file : manifest.parsed->files) {
             if (file)
-                m_nodes.insert(m_nodes.end(), file->nodes.begin(), file->nodes.end());
+                append(m_nodes, file->nodes);
         }
         std::vector<const Node*> plain(m_nodes.size());
         std::ranges::transform(m_nodes, plain.begin(), [](const auto& node) { return node.get(); });

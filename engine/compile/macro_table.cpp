@@ -1,5 +1,7 @@
 #include "compile/macro_table.h"
 
+#include "base/containers.h"
+
 #include <QDirIterator>
 #include <QFile>
 #include <fmt/format.h>
@@ -51,7 +53,7 @@ MacroTable::MacroTable(SourceFiles files, std::span<const Package> packages) : m
     for (const Package& package : packages)
         m_packages[package.name];
     for (const auto& file : builtInFiles()) {
-        m_problems.insert(m_problems.end(), file->problems.begin(), file->problems.end());
+        append(m_problems, file->problems);
         add(*file, builtInPackage);
     }
     for (const auto& file : m_files)

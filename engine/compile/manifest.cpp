@@ -1,5 +1,6 @@
 #include "compile/manifest.h"
 
+#include "base/containers.h"
 #include "compile/graph.h"
 #include "compile/node_names.h"
 #include "compile/parse/project_warnings.h"
@@ -67,9 +68,7 @@ std::filesystem::path targetPathOf(const Manifest& manifest, const ProjectFolder
 /// Each once, though one broken macro or YAML file is the error of many nodes.
 void gatherProblems(Manifest& manifest) {
     std::vector<Diagnostic>& problems = manifest.problems;
-    const auto add = [&](const std::vector<Diagnostic>& some) {
-        problems.insert(problems.end(), some.begin(), some.end());
-    };
+    const auto add = [&](const std::vector<Diagnostic>& some) { append(problems, some); };
     add(manifest.setup->warnings);
     add(manifest.macros->problems());
     add(manifest.parsed->problems);

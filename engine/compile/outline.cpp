@@ -1,5 +1,6 @@
 #include "compile/outline.h"
 
+#include "base/containers.h"
 #include "compile/macro_table.h"
 #include "compile/node_names.h"
 #include "compile/setup.h"
@@ -60,7 +61,7 @@ std::vector<VarOutline> varsOf(const Manifest& manifest) {
             for (const YamlEntry& inner : entry.value.entries())
                 outlines.push_back({inner.key, entry.key, inner.value, package.file, inner.keyPlace.span()});
         }
-        outlines.insert(outlines.end(), unscoped.begin(), unscoped.end());
+        append(outlines, unscoped);
     }
     return outlines;
 }

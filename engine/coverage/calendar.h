@@ -48,8 +48,9 @@ struct Calendar {
     bool needsScan = false;          ///< Some counts would cost money, and wait for consent.
     std::optional<Diagnostic> error; ///< Why it could not be counted, or not wholly.
 
-    /// The batch must be in the range.
-    const Cell& cell(Batch batch) const { return cells[static_cast<std::size_t>(batch - range.first)]; }
+    /// Among the cells. The batch must be in the range.
+    std::size_t placeOf(Batch batch) const { return static_cast<std::size_t>(batch - range.first); }
+    const Cell& cell(Batch batch) const { return cells[placeOf(batch)]; }
 
     template <class Test>
     BatchSet where(Test test) const {

@@ -99,7 +99,7 @@ std::string_view recipePart(const Tally& tally) {
 
 Result<QueryResult> queryInZone(const Dialect& dialect, Connection& connection, const TimeZone& zone,
                                 std::string_view sql, std::stop_token stop) {
-    const ZoneSwitch zoneSwitch = zone.isNamed() ? dialect.switchZone(zone) : ZoneSwitch();
+    const ZoneSwitch zoneSwitch = switchIfNamed(dialect, zone);
     for (const std::string& statement : zoneSwitch.enter)
         TRY(query(connection, statement, stop));
     Result<QueryResult> result = query(connection, sql, stop);

@@ -29,7 +29,7 @@ bool inputsExpired(const BatchFacts& facts) {
 }
 
 /// What is left to say of a batch that agrees with its inputs' counts.
-Reason judgeLineage(const BatchFacts& facts, Reason otherwise) {
+Reason judgeUpstream(const BatchFacts& facts, Reason otherwise) {
     if (facts.baseline && facts.parentBuilt && *facts.parentBuilt > facts.baseline->at)
         return Reason::ParentRebuilt;
     if (facts.parentGap)
@@ -42,7 +42,7 @@ Reason judgeWithoutRows(const BatchFacts& facts) {
         return Reason::ParentMissing;
     if (!facts.inputs) {
         if (builtByDaybook(facts))
-            return judgeLineage(facts, Reason::RunGaveNone);
+            return judgeUpstream(facts, Reason::RunGaveNone);
         return facts.hasDatedInputs ? Reason::InputsNotCounted : Reason::NoDatedInputs;
     }
     if (facts.inputs->rows == 0)
@@ -51,7 +51,7 @@ Reason judgeWithoutRows(const BatchFacts& facts) {
     const bool allTaken = facts.keysMoved >= (builtByDaybook(facts) ? 1 : facts.inputs->rows);
     if (facts.superseded >= facts.inputs->rows || (sameInputs && allTaken))
         return Reason::KeysMoved;
-    return sameInputs && builtByDaybook(facts) ? judgeLineage(facts, Reason::RunGaveNone) : Reason::NoRows;
+    return sameInputs && builtByDaybook(facts) ? judgeUpstream(facts, Reason::RunGaveNone) : Reason::NoRows;
 }
 
 Reason judgeWithRows(const BatchFacts& facts) {
@@ -68,7 +68,7 @@ Reason judgeWithRows(const BatchFacts& facts) {
         if (!judgedByCounts || *facts.rows != facts.inputs->rows)
             return Reason::InputCountChanged;
     }
-    return judgeLineage(facts, Reason::HasRows);
+    return judgeUpstream(facts, Reason::HasRows);
 }
 
 } // namespace

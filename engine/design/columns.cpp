@@ -1,5 +1,6 @@
 #include "design/columns.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "design/colouring.h"
 
@@ -30,7 +31,7 @@ std::vector<Column> timeColumns(std::vector<Column> columns) {
     for (Column& column : columns)
         (QString::fromStdString(column.name).contains(bookkeeping) ? unlikely : likely)
             .push_back(std::move(column));
-    likely.insert(likely.end(), unlikely.begin(), unlikely.end());
+    append(likely, unlikely);
     return likely;
 }
 

@@ -1,5 +1,6 @@
 #include "design/lineage_layout.h"
 
+#include "base/containers.h"
 #include "compile/outline.h"
 
 #include <fmt/format.h>
@@ -112,7 +113,7 @@ Result<LineageGraph> layOutLineage(const Manifest& manifest, NodeIndex centre, i
         const auto hidden = std::ranges::count_if(manifest.parents[node], leftOut) +
                             std::ranges::count_if(manifest.children[node], leftOut);
         lineage.boxes.push_back({node, {}, widthOf(manifest.node(node)), static_cast<int>(hidden)});
-        std::ranges::move(edgesInto(manifest, node, chosen), std::back_inserter(lineage.edges));
+        append(lineage.edges, edgesInto(manifest, node, chosen));
     }
     TRY(place(lineage));
     return lineage;

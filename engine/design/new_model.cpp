@@ -15,7 +15,7 @@
 namespace daybook::design {
 namespace {
 
-std::string inQuotes(const std::string& text) {
+std::string jinjaString(const std::string& text) {
     return jinjaLiteral(Yaml::ofText(text));
 }
 
@@ -44,7 +44,7 @@ public:
                      fmt::format("    config:\n      event_time: {}\n", yamlLiteral(Yaml::ofText(m_time))));
         }
         addModel("marts", m_model.name,
-                 configCall() + select("ref(" + inQuotes(staging) + ")") + incrementalFilter(), {});
+                 configCall() + select("ref(" + jinjaString(staging) + ")") + incrementalFilter(), {});
         return std::move(m_changes);
     }
 
@@ -71,7 +71,7 @@ private:
     }
 
     static std::string sourceCall(const YamlPath& path) {
-        return fmt::format("source({}, {})", inQuotes(path[1].name), inQuotes(path[3].name));
+        return fmt::format("source({}, {})", jinjaString(path[1].name), jinjaString(path[3].name));
     }
 
     Result<std::string> declareSource() {
@@ -139,21 +139,22 @@ private:
                            : kind == TimeKind::WallClock ? "datetime"
                                                          : "timestamp";
         return fmt::format("partition_by={{'field': {}, 'data_type': '{}', 'granularity': '{}'}}",
-                           inQuotes(m_time), type, grainName(m_model.grain));
+                           jinjaString(m_time), type, grainName(m_model.grain));
     }
 
     std::string configCall() const {
         if (m_model.strategy == "table")
-            return fmt::format("{{{{ config(materialized='table', event_time={}) }}}}\n\n", inQuotes(m_time));
+            return fmt::format("{{{{ config(materialized='table', event_time={}) }}}}\n\n",
+                               jinjaString(m_time));
         std::vector<std::string> arguments{"materialized='incremental'",
-                                           "incremental_strategy=" + inQuotes(m_model.strategy),
-                                           "event_time=" + inQuotes(m_time)};
+                                           "incremental_strategy=" + jinjaString(m_model.strategy),
+                                           "event_time=" + jinjaString(m_time)};
         if (m_model.strategy == "microbatch")
             arguments.insert(arguments.end(),
-                             {"begin=" + inQuotes(m_model.begin),
+                             {"begin=" + jinjaString(m_model.begin),
                               fmt::format("batch_size='{}'", grainName(m_model.grain)), "lookback=1"});
         if (!m_model.key.empty() && m_model.strategy != "insert_overwrite")
-            arguments.push_back("unique_key=" + inQuotes(columnSql(m_dialect, m_model.key)));
+            arguments.push_back("unique_key=" + jinjaString(columnSql(m_dialect, m_model.key)));
         if (m_dialect.flavour() == sql::Flavour::BigQuery)
             arguments.push_back(partitionBy());
         return "{{ config(\n    " + join(arguments, ",\n    ") + "\n) }}\n\n";

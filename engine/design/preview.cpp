@@ -1,6 +1,6 @@
 #include "design/preview.h"
 
-#include "planner/overwrite_vars.h"
+#include "planner/overwrite/overwrite_vars.h"
 #include "sql/scanner.h"
 
 #include <fmt/format.h>

@@ -127,6 +127,10 @@ std::vector<SuggestedSetting> suggestedSettings(std::string_view message) {
     return suggested;
 }
 
+bool suggestsRebuild(std::string_view message) {
+    return toLower(message).find("run with --full-refresh") != std::string::npos;
+}
+
 std::string formText(const Yaml& value) {
     if (const auto flag = value.boolean())
         return *flag ? "true" : "false";

@@ -31,7 +31,9 @@ struct SuggestedSetting {
     std::string_view value; ///< Empty unless the message quotes just one of the field's choices.
 };
 
+/// These read the message's words, which are all that history keeps of it.
 std::vector<SuggestedSetting> suggestedSettings(std::string_view message);
+bool suggestsRebuild(std::string_view message);
 
 /// The value as a form shows it. A list has commas between its items.
 std::string formText(const Yaml& value);

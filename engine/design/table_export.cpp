@@ -22,7 +22,7 @@ std::string exportedField(const std::optional<std::string>& value) {
     const std::string text = looksLikeFormula(*value) ? "'" + *value : *value;
     // Some spreadsheets split at semicolons, after which a formula could start.
     const bool bare = !text.empty() && text.find_first_of(",;\"\t\r\n") == std::string::npos;
-    return bare ? text : '"' + replaceAll(text, "\"", "\"\"") + '"';
+    return bare ? text : inQuotes(text, '"');
 }
 
 } // namespace

@@ -1,6 +1,7 @@
 #include "design/text_change.h"
 
 #include "base/files.h"
+#include "base/text.h"
 
 #include <algorithm>
 
@@ -10,7 +11,7 @@ namespace {
 bool splitsCharacter(std::string_view text, std::size_t offset) {
     if (offset == 0 || offset >= text.size())
         return false;
-    return (text[offset] & 0xC0) == 0x80 || text.substr(offset - 1, 2) == "\r\n";
+    return continuesCharacter(text[offset]) || text.substr(offset - 1, 2) == "\r\n";
 }
 
 } // namespace

@@ -1,5 +1,6 @@
 #include "design/yaml_edit.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "design/text_change.h"
 
@@ -158,7 +159,7 @@ tl::unexpected<Diagnostic> unsureEdit(const std::string& file, const YamlPath& p
 } // namespace
 
 YamlPath operator+(YamlPath path, const YamlPath& rest) {
-    path.insert(path.end(), rest.begin(), rest.end());
+    append(path, rest);
     return path;
 }
 

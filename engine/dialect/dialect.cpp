@@ -48,7 +48,7 @@ public:
 
     std::string quote(std::string_view identifier) const override {
         if (flavour() == sql::Flavour::MySql)
-            return '`' + replaceAll(identifier, "`", "``") + '`';
+            return inQuotes(identifier, '`');
         return StandardDialect::quote(identifier);
     }
 
@@ -79,6 +79,10 @@ Result<> checkSqliteTarget(const Target& target) {
 }
 
 } // namespace
+
+ZoneSwitch switchIfNamed(const Dialect& dialect, const TimeZone& zone) {
+    return zone.isNamed() ? dialect.switchZone(zone) : ZoneSwitch();
+}
 
 Result<std::shared_ptr<const Dialect>> makeDialect(const Target& target) {
     registerSecrets(target);

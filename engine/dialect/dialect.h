@@ -24,6 +24,7 @@ struct Capabilities {
     bool rereadsStages = false; ///< One query may name a stage twice, and asks only the subqueries it needs.
     bool sessionLocks = false;  ///< A table's lock belongs to the session, and so outlasts DDL's commits.
     bool microbatchKeys = true; ///< A microbatch model's unique_key counts.
+    bool microbatchNeedsKey = false; ///< dbt refuses a microbatch model without one.
     bool grants = true;
     bool typedColumns = true;      ///< A column's declared type binds its values.
     bool scripts = false;          ///< Variables can be declared, and last for one script only.
@@ -57,8 +58,8 @@ struct Merge {
     std::vector<std::string> updateColumns; ///< Quoted.
     std::vector<std::string> keys;          ///< SQL, as the user wrote them.
     std::vector<std::string> predicates;
-    std::vector<Column> stageShape; ///< Empty where it is not known.
-    std::vector<Column> tableShape; ///< Empty where it is not known, or is to be the stage's.
+    std::vector<Column> stageColumns; ///< Empty where it is not known.
+    std::vector<Column> tableColumns; ///< Empty where it is not known, or is to be the stage's.
 };
 
 /// What metadata says of one partition.
@@ -86,6 +87,12 @@ struct GroupedCount {
     std::string from;
     std::string where;                 ///< Empty for all rows.
     std::vector<std::string> measures; ///< Further aggregates.
+};
+
+/// What decides whether a table is worth indexing on some columns.
+struct IndexNeed {
+    std::int64_t rows = 0; ///< A guess, without a scan.
+    bool indexed = false;  ///< An index serves each of the columns already.
 };
 
 enum class SeedType { Text, Integer, Number, Boolean, Date, Timestamp };
@@ -184,9 +191,9 @@ public:
     /// Notes which of a long table's blocks hold which values of the named columns, or brings such notes up
     /// to date. Runs inside `transaction(table)`, and does nothing where it may not.
     virtual Statements indexBlocks(const Relation& table, std::span<const std::string> columns) const = 0;
-    /// A guess without a scan. Only where there is `indexBlocks`; elsewhere 0.
-    virtual Result<std::int64_t> estimateRows(Connection& connection, const Relation& table,
-                                              std::stop_token stop) const = 0;
+    /// Only where there is `indexBlocks`.
+    virtual Result<IndexNeed> indexNeed(Connection& connection, const Relation& table,
+                                        std::span<const std::string> columns, std::stop_token stop) const = 0;
     /// Does nothing where the relation is absent.
     virtual std::string drop(const Relation& relation, RelationKind kind) const = 0;
     virtual std::string addColumn(const Relation& table, const Column& column) const = 0;
@@ -250,6 +257,9 @@ public:
 /// The relation with a suffix on its identifier, which is first cut between characters so that the suffix
 /// fits.
 Relation suffixed(const Dialect& dialect, Relation relation, std::string_view suffix);
+
+/// Nothing for a zone that the model does not name, as its sessions stay in the server's.
+ZoneSwitch switchIfNamed(const Dialect& dialect, const TimeZone& zone);
 
 /// A batch's id as its digits alone, which is how partitions are named: 20240402.
 std::string partitionId(const Timeline& timeline, Batch batch);

@@ -1,15 +1,12 @@
+#include "base/text.h"
 #include "dialect/dialect.h"
-
-#include <algorithm>
 
 namespace daybook {
 
 Relation suffixed(const Dialect& dialect, Relation relation, std::string_view suffix) {
-    std::string& name = relation.identifier;
-    std::size_t length = std::min(name.size(), dialect.maxIdentifierBytes() - suffix.size());
-    while (length < name.size() && (name[length] & 0xC0) == 0x80)
-        --length;
-    name.replace(length, std::string::npos, suffix);
+    relation.identifier =
+        std::string(cutToBytes(relation.identifier, dialect.maxIdentifierBytes() - suffix.size()))
+            .append(suffix);
     return relation;
 }
 

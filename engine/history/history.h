@@ -22,7 +22,7 @@ public:
     Result<std::vector<RunRecord>> runs(const RunFilter& filter = {}) const;
     /// Fails if there is no such run.
     Result<RunLog> log(RunId run) const;
-    /// Of one step, or else of the whole run. A step's are stored when it ends.
+    /// Of one step, or else of the whole run.
     Result<std::vector<StatementRecord>> statements(RunId run, std::optional<StepNumber> step = {}) const;
     /// The steps of a run with a statement that holds the text, or whose error does.
     Result<std::vector<StepNumber>> stepsMentioning(RunId run, std::string_view text) const;

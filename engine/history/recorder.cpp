@@ -16,11 +16,8 @@ constexpr std::size_t seedStatementBytes = 2000;
 std::string shortened(const std::string& sql) {
     if (sql.size() <= seedStatementBytes)
         return sql;
-    std::size_t end = seedStatementBytes;
-    while (end > 0 && (static_cast<unsigned char>(sql[end]) & 0xC0U) == 0x80U) // inside a character
-        --end;
-    return fmt::format("{}\n-- and {} more", std::string_view(sql).substr(0, end),
-                       counted(static_cast<std::int64_t>(sql.size() - end), "byte"));
+    const std::string_view start = cutToBytes(sql, seedStatementBytes);
+    return fmt::format("{}\n-- and {} more", start, counted(std::ssize(sql) - std::ssize(start), "byte"));
 }
 
 class FileRecorder final : public Recorder {

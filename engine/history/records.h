@@ -95,7 +95,7 @@ struct RunFilter {
     std::int64_t limit = 500;
 };
 
-/// Changes whenever a run starts, ends or finishes a step.
+/// Changes whenever a run starts, ends or sends a statement.
 struct Pulse {
     RunId lastRun = 0;
     std::int64_t running = 0;

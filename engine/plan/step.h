@@ -7,6 +7,7 @@
 
 namespace daybook {
 
+/// History stores these as numbers, so a new one goes last.
 enum class Purpose { Prepare, Hook, Stage, Check, Begin, Write, Commit, Cleanup };
 
 /// What a statement's result tells the run. "By batch" is rows of a batch key and a count.

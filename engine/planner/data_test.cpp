@@ -1,5 +1,5 @@
 #include "planner/materializations.h"
-#include "planner/parts.h"
+#include "planner/steps/parts.h"
 
 #include <fmt/format.h>
 

@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "planner/materializations.h"
-#include "planner/overwrite_parts.h"
-#include "planner/schema_change.h"
+#include "planner/overwrite/overwrite_parts.h"
+#include "planner/steps/schema_change.h"
 
 #include <fmt/format.h>
 
@@ -42,9 +42,7 @@ Part writeIncrement(const Task& task, Strategy strategy, const Relation& stage,
         }
         if (strategy == Strategy::DeleteInsert)
             builder.add(Purpose::Write, dialect.deleteKeys(merge));
-        builder.add(Purpose::Write,
-                    fmt::format("insert into {0} ({1})\nselect {1} from {2}", dialect.render(table),
-                                join(shape.inserted, ", "), dialect.render(stage)),
+        builder.add(Purpose::Write, dialect.replaceRows(table, stage, shape.inserted, {}),
                     Reading::RowsWritten);
         return {};
     };
@@ -64,12 +62,10 @@ Result<> planIncremental(const Task& task, const Session& session, Job& job) {
     TRY_ASSIGN(const Compiled forecast, compileNode(task.manifest(), task.index, request));
     job.origin = {task.node().file, forecast.sql, forecast.sourceLines};
     std::optional<Shape> foreseen;
-    if (auto staged = forecast.needsWarehouse
-                          ? std::nullopt
-                          : foreseeColumns(task, session, withMaxPartitionInlined(task, forecast.sql))) {
+    if (!forecast.needsWarehouse) {
         TRY_ASSIGN(auto existing, task.catalog().columns(*session.connection, table, session.stop));
-        TRY_ASSIGN(foreseen, fitColumns(task, table, std::move(*staged), std::move(existing)));
-        job.notes.insert(job.notes.end(), foreseen->notes.begin(), foreseen->notes.end());
+        TRY_ASSIGN(foreseen, foreseeShape(task, session, table, withMaxPartitionInlined(task, forecast.sql),
+                                          std::move(existing), job));
     }
     TRY_ASSIGN(const std::string header, renderHeader(task, session));
     TRY_ASSIGN(const Statements preparation, prepareSchema(task, session));

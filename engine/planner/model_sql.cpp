@@ -73,7 +73,7 @@ std::string renderingObstacle(const Compiled& compiled) {
         return "the model reads this";
     if (compiled.readsBatch)
         return "the model reads model.batch";
-    if (compiled.queried || compiled.needsWarehouse || compiled.needsWrite)
+    if (compiled.queried || compiled.isForecast())
         return "the model queries the warehouse while it renders";
     return {};
 }
@@ -118,25 +118,25 @@ Result<ModelSql> analyseModel(const Manifest& manifest, NodeIndex index, Catalog
                    .whole = {whole.begin(), whole.end()},
                    .readsThis = windowed->readsThis,
                    .uniform = obstacle.empty(),
-                   .asksWarehouse = windowed->queried || windowed->needsWarehouse || windowed->needsWrite};
+                   .asksWarehouse = windowed->queried || windowed->isForecast()};
 
     if (std::ranges::any_of(filtered, [&](NodeIndex input) { return whole.contains(input); })) {
-        model.lineage.obstacle = "the model reads one input both filtered and whole";
-    } else if (!windowed->needsWarehouse && !windowed->needsWrite) {
+        model.proof.obstacle = "the model reads one input both filtered and whole";
+    } else if (!windowed->isForecast()) {
         sql::BatchQuery query = batchQuery(manifest, manifest.node(index), model, catalog, session);
         request.window.reset();
         const Result<Compiled> bare = windowed->readsBatch ? windowed : compileNode(manifest, index, request);
         query.select = bare.value_or(*windowed).sql;
-        model.lineage = sql::traceLineage(query);
+        model.proof = sql::prove(query);
     }
-    if (model.lineage.readsItself) {
+    if (model.proof.readsItself) {
         model.readsThis = true;
         model.uniform = false;
     }
     if (filtered.empty())
-        model.lineage.timeTraced = true; // its output is cut to the window
+        model.proof.timeTraced = true; // its output is cut to the window
     if (!obstacle.empty())
-        model.lineage = {.timeTraced = model.lineage.timeTraced, .obstacle = obstacle};
+        model.proof = {.timeTraced = model.proof.timeTraced, .obstacle = obstacle};
     return model;
 }
 

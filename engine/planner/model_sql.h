@@ -2,7 +2,7 @@
 
 #include "compile/compiler.h"
 #include "plan/step.h"
-#include "sql/lineage.h"
+#include "sql/proof.h"
 
 namespace daybook {
 
@@ -10,7 +10,7 @@ namespace daybook {
 struct ModelSql {
     std::vector<NodeIndex> filtered; ///< The inputs that are cut to the window, in graph order.
     std::vector<NodeIndex> whole;
-    sql::Lineage lineage;
+    sql::Proof proof;
     bool readsThis = false;
     /// Two batches' renderings differ only in the filters.
     bool uniform = false;

@@ -1,6 +1,7 @@
+#include "base/containers.h"
 #include "base/text.h"
 #include "planner/materializations.h"
-#include "planner/parts.h"
+#include "planner/steps/parts.h"
 #include "sql/scanner.h"
 
 #include <algorithm>
@@ -19,7 +20,7 @@ Result<Statements> createSchemas(const Task& task, const Session& session) {
         if (node.kind == NodeKind::Test || !seen.emplace(node.relation.database, node.relation.schema).second)
             continue;
         TRY_ASSIGN(const Statements preparation, prepareSchema(other, session));
-        statements.insert(statements.end(), preparation.begin(), preparation.end());
+        append(statements, preparation);
     }
     return statements;
 }

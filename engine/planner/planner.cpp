@@ -1,10 +1,11 @@
 #include "planner/planner.h"
 
-#include "planner/batch_checks.h"
 #include "planner/dependencies.h"
 #include "planner/estimate.h"
 #include "planner/materializations.h"
 #include "planner/model_sql.h"
+#include "planner/steps/batch_checks.h"
+#include "planner/steps/model_time.h"
 
 #include <fmt/format.h>
 

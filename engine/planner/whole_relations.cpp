@@ -1,7 +1,7 @@
 #include "base/text.h"
 #include "compile/seed.h"
 #include "planner/materializations.h"
-#include "planner/parts.h"
+#include "planner/steps/parts.h"
 
 #include <fmt/format.h>
 

@@ -1,5 +1,6 @@
 #include "run/checks.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 
 #include <fmt/format.h>
@@ -39,11 +40,6 @@ tl::expected<std::int64_t, SqlError> readByBatch(const QueryResult& result, cons
         (batch ? batches[*batch] : undated) += count;
     }
     return undated;
-}
-
-std::int64_t rowsOf(const RowsByBatch& batches, Batch batch) {
-    const auto found = batches.find(batch);
-    return found == batches.end() ? 0 : found->second;
 }
 
 std::string sampleText(const QueryResult& sample) {
@@ -123,7 +119,7 @@ batchesThatLoseRows(const Job& job, const Findings& findings, const FollowUp& fo
     std::map<Batch, std::string> held;
     std::optional<std::set<Batch>> earliest;
     for (const auto& [batch, before] : findings.table) {
-        const std::int64_t after = rowsOf(*findings.staged, batch);
+        const std::int64_t after = valueAt(*findings.staged, batch);
         if (after == 0) {
             held[batch] = fmt::format("it would empty a window that holds {}", counted(before, "row"));
         } else if (after < before) {

@@ -1,9 +1,9 @@
 #include "run/run_thread.h"
 
+#include "base/pause.h"
 #include "base/secrets.h"
 
 #include <array>
-#include <condition_variable>
 #include <utility>
 
 namespace daybook {
@@ -34,12 +34,13 @@ SqlResult RunThread::send(StepNumber step, const Statement& statement) {
     const bool stoppable = statement.purpose != Purpose::Commit && statement.purpose != Purpose::Cleanup;
     if (stoppable && m_stop.stop_requested())
         return tl::unexpected(SqlError{.kind = SqlError::Kind::Cancelled, .message = "stopped"});
-    m_reporter.report(StatementStarted{step, maskSecrets(statement.sql), statement.purpose, systemNow()});
+    std::string masked = maskSecrets(statement.sql);
+    m_reporter.report(StatementStarted{step, masked, statement.purpose, systemNow()});
     const Instant started = systemNow();
     SqlResult result = statement.copies.empty()
                            ? m_connection->execute(statement.sql, stoppable ? m_stop : std::stop_token())
                            : m_connection->copyPartitions(statement.copies, statement.sql, m_stop);
-    log(step, statement.sql, statement.purpose, result, systemNow() - started);
+    log(step, std::move(masked), statement.purpose, result, systemNow() - started);
     return result;
 }
 
@@ -49,7 +50,7 @@ Session RunThread::session(Connection& connection, const Job& job, std::function
             .stop = m_stop,
             .onStatement =
                 [this, step = std::move(step)](std::string_view sql, const SqlResult& result, Duration took) {
-                    log(step(), sql, Purpose::Prepare, result, took);
+                    log(step(), maskSecrets(std::string(sql)), Purpose::Prepare, result, took);
                 },
             .onLog =
                 [this, node = job.node](std::string_view message) {
@@ -60,18 +61,13 @@ Session RunThread::session(Connection& connection, const Job& job, std::function
 bool RunThread::backOff(int retry) const {
     using namespace std::chrono_literals;
     constexpr std::array waits{100ms, 500ms, 2000ms};
-    if (std::cmp_greater(retry, waits.size()))
-        return false;
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, m_stop, waits[retry - 1], [] { return false; });
-    return !m_stop.stop_requested();
+    return std::cmp_less_equal(retry, waits.size()) && pauseFor(waits[retry - 1], m_stop);
 }
 
-void RunThread::log(StepNumber step, std::string_view sql, Purpose purpose, const SqlResult& result,
+void RunThread::log(StepNumber step, std::string maskedSql, Purpose purpose, const SqlResult& result,
                     Duration took) {
     m_reporter.report(StatementFinished{.step = step,
-                                        .sql = maskSecrets(std::string(sql)),
+                                        .sql = std::move(maskedSql),
                                         .purpose = purpose,
                                         .started = systemNow() - took,
                                         .took = took,

@@ -45,7 +45,7 @@ public:
     const std::stop_token& stop() const { return m_stop; }
 
 private:
-    void log(StepNumber step, std::string_view sql, Purpose purpose, const SqlResult& result, Duration took);
+    void log(StepNumber step, std::string maskedSql, Purpose purpose, const SqlResult& result, Duration took);
 
     int m_number;
     const Connector& m_connector;

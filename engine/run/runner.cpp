@@ -1,5 +1,6 @@
 #include "run/runner.h"
 
+#include "base/containers.h"
 #include "run/error_place.h"
 #include "run/step_runner.h"
 
@@ -14,12 +15,6 @@ namespace {
 
 RunStarted::Entry entryOf(const Job& job) {
     return {job.node, job.name, job.kind, job.timeline, job.batches};
-}
-
-BatchSet without(BatchSet batches, const BatchSet& others) {
-    for (const BatchRange& range : others.ranges())
-        batches.remove(range);
-    return batches;
 }
 
 struct JobState {
@@ -119,7 +114,7 @@ private:
         for (const auto& [job, byBatch] : m_plan.schedules[index].after) {
             const Blocked& parent = m_jobs[job].blocked;
             blocked.all = blocked.all || parent.all || (!byBatch && !parent.windows.empty());
-            blocked.windows.insert(blocked.windows.end(), parent.windows.begin(), parent.windows.end());
+            append(blocked.windows, parent.windows);
         }
         std::ranges::sort(blocked.windows);
         blocked.windows.erase(std::unique(blocked.windows.begin(), blocked.windows.end()),
@@ -269,7 +264,8 @@ private:
         const Job& job = *state.job;
         if (isSuccess(state.progress.outcome))
             return;
-        const BatchSet unlanded = without(job.batches, state.progress.landed);
+        BatchSet unlanded = job.batches;
+        unlanded.remove(state.progress.landed);
         const bool byBatch = job.timeline && job.rebuildTable.empty() && !job.error &&
                              !state.progress.halted && (!state.progress.landed.empty() || !job.fromScratch);
         state.blocked.all =

@@ -1,5 +1,6 @@
 #include "run/step_runner.h"
 
+#include "base/containers.h"
 #include "run/step_attempt.h"
 
 #include <algorithm>
@@ -8,12 +9,6 @@
 
 namespace daybook {
 namespace {
-
-template <class Value>
-Value valueAt(const std::map<Batch, Value>& values, Batch batch) {
-    const auto found = values.find(batch);
-    return found == values.end() ? Value() : found->second;
-}
 
 Attempt landedAttempt(const Job& job, const Findings& findings, Batch batch) {
     Attempt attempt{.batch = batch,

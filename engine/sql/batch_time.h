@@ -1,6 +1,6 @@
 #pragma once
 
-#include "sql/lineage.h"
+#include "sql/proof.h"
 
 namespace daybook::sql {
 

@@ -1,3 +1,4 @@
+#include "base/containers.h"
 #include "base/text.h"
 #include "sql/time_of.h"
 #include "sql/tracer.h"
@@ -9,9 +10,9 @@ namespace daybook::sql {
 namespace {
 
 Scope sideBySide(Scope left, const Scope& right) {
-    left.items.insert(left.items.end(), right.items.begin(), right.items.end());
-    left.star.insert(left.star.end(), right.star.begin(), right.star.end());
-    left.islands.insert(left.islands.end(), right.islands.begin(), right.islands.end());
+    append(left.items, right.items);
+    append(left.star, right.star);
+    append(left.islands, right.islands);
     return left;
 }
 

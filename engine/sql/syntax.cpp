@@ -15,10 +15,6 @@ namespace {
 constexpr std::size_t maxQueryTokens = 40'000;
 constexpr int maxTreeDepth = 1'500;
 
-std::string inQuotes(std::string_view text, std::string_view quote) {
-    return std::string(quote) + replaceAll(text, quote, std::string(2, quote.front())) + std::string(quote);
-}
-
 /// PostgreSQL's spelling of an operator or keyword that it lacks. Only what is equated matters to the proof,
 /// so any operator that is not `=` will do for a comparison, and one that binds as loosely for a connective.
 std::optional<std::string_view> respeltWord(std::span<const Token> rest, Flavour flavour) {
@@ -51,9 +47,9 @@ std::optional<std::string_view> respeltWord(std::span<const Token> rest, Flavour
 std::pair<std::string, std::size_t> respelt(std::span<const Token> rest, Flavour flavour) {
     const Token& token = rest.front();
     if (token.kind == TokenKind::QuotedName)
-        return {inQuotes(nameInTree(unquoted(token), flavour), "\""), 1};
+        return {inQuotes(nameInTree(unquoted(token), flavour), '"'), 1};
     if (token.kind == TokenKind::String && token.text.size() >= 2)
-        return {inQuotes(token.text.substr(1, token.text.size() - 2), "'"), 1};
+        return {inQuotes(token.text.substr(1, token.text.size() - 2), '\''), 1};
     if (token.is("interval") && rest.size() > 2 && rest[1].kind == TokenKind::Number &&
         rest[2].kind == TokenKind::Word)
         return {"interval '1'", 3};

@@ -1,5 +1,6 @@
 #include "workspace/runs_batches.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "workspace/status.h"
 
@@ -81,7 +82,7 @@ Result<> addByState(const Workspace& workspace, const RunRequest& request, std::
     StatusRequest asked{.models = std::vector<NodeIndex>(), .scan = request.scan, .remember = false};
     std::ranges::transform(tasks, std::back_inserter(*asked.models), &Task::index);
     TRY_ASSIGN(const Status status, countStatus(workspace, asked, std::move(stop)));
-    warnings.insert(warnings.end(), status.warnings.begin(), status.warnings.end());
+    append(warnings, status.warnings);
     for (const Calendar& calendar : status.calendars) {
         const auto task =
             std::ranges::find(tasks, calendar.node, [](const Task& each) { return each.node().id; });
@@ -127,7 +128,7 @@ Result<> addAskedAndInherited(Task& task, const RunRequest& request, bool named,
     if (asked && !request.batchList.empty()) {
         const bool strict = named && inherited.empty() && !request.selection.select.empty();
         TRY_ASSIGN(const auto listed, listedWindows(task, request.batchList, strict));
-        inherited.insert(inherited.end(), listed.begin(), listed.end());
+        append(inherited, listed);
     }
     if (asked && !request.eventTimeStart.empty()) {
         TRY_ASSIGN(inherited.emplace_back(), rangeIn(request, batching.timeline.zone));
@@ -191,7 +192,7 @@ Result<> chooseBackfillBatches(const Workspace& workspace, const RunRequest& req
     std::vector<std::vector<Window>> replaced(manifest.nodes.size());
     for (NodeIndex index = 0; index < manifest.nodes.size(); ++index) {
         for (const NodeIndex parent : manifest.parents[index])
-            replaced[index].insert(replaced[index].end(), replaced[parent].begin(), replaced[parent].end());
+            append(replaced[index], replaced[parent]);
         replaced[index] = joined(std::move(replaced[index]));
         if (const auto found = batched.find(index); found != batched.end()) {
             Task& task = *found->second;

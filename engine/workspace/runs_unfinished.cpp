@@ -1,5 +1,6 @@
 #include "workspace/runs_unfinished.h"
 
+#include "base/containers.h"
 #include "planner/model_sql.h"
 
 #include <fmt/format.h>
@@ -94,7 +95,7 @@ private:
         const Timeline timeline = task.config().batching->timeline;
         std::vector<UnfinishedWindow> windows = left.failed;
         if (m_request.allowDelete)
-            windows.insert(windows.end(), left.held.begin(), left.held.end());
+            append(windows, left.held);
         else if (!left.held.empty())
             m_warnings.push_back(
                 warningAbout(task,

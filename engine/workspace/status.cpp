@@ -1,5 +1,6 @@
 #include "workspace/status.h"
 
+#include "base/containers.h"
 #include "base/parallel.h"
 #include "compile/outline.h"
 #include "history/history.h"
@@ -33,7 +34,7 @@ std::set<NodeIndex> batchedParents(const Manifest& manifest, NodeIndex model) {
         if (hasCalendar(manifest.node(index)))
             found.insert(index);
         else if (!manifest.node(index).config.eventTime.empty())
-            pending.insert(pending.end(), manifest.parents[index].begin(), manifest.parents[index].end());
+            append(pending, manifest.parents[index]);
     }
     return found;
 }

@@ -1,5 +1,6 @@
 #include "workspace/status_calendar.h"
 
+#include "base/containers.h"
 #include "workspace/status_sightings.h"
 
 namespace daybook {
@@ -37,10 +38,10 @@ std::vector<FromUpstream> fromUpstream(const Calendar& calendar, const Dossier& 
     for (std::size_t p = 0; p < dossier.parents.size(); ++p) {
         const Calendar& parent = dossier.parents[p]->calendar;
         const auto eachOverlapping = [&](Batch theirs, auto visit) {
-            const BatchRange ours = calendar.timeline.covering(parent.timeline.window(theirs));
-            for (Batch batch = std::max(ours.first, calendar.range.first);
-                 batch <= std::min(ours.last, calendar.range.last); ++batch)
-                visit(all[static_cast<std::size_t>(batch - calendar.range.first)]);
+            const BatchRange ours =
+                calendar.timeline.covering(parent.timeline.window(theirs)).within(calendar.range);
+            for (Batch batch = ours.first; batch <= ours.last; ++batch)
+                visit(all[calendar.placeOf(batch)]);
         };
         for (const Batch theirs : parent.gaps().batches())
             eachOverlapping(theirs, [&](FromUpstream& upstream) {
@@ -74,13 +75,11 @@ BatchFacts ownFacts(const Dossier& dossier, Batch batch, const BatchRecord* reco
     BatchFacts facts{.sqlDigest = dossier.sqlDigest, .keysMoved = record ? record->keysMoved : 0};
     const Build* build = record && record->build ? &*record->build : nullptr;
     if (const auto& counts = dossier.counts; counts && batch <= counts->through) {
-        const Tally* table = entryAt(counts->table, batch);
-        const std::int64_t* superseded = entryAt(counts->superseded, batch);
-        facts.rows = table ? table->rows : 0;
+        facts.rows = valueAt(counts->table, batch).rows;
         facts.inputs = inputsAt(*counts, batch);
         facts.hasDatedInputs = counts->hasDatedInputs;
         facts.rowForRow = counts->rowForRow;
-        facts.superseded = superseded ? *superseded : 0;
+        facts.superseded = valueAt(counts->superseded, batch);
         if (const Sighting* seen = entryAt(counts->sightings, batch))
             facts.baseline = {seen->inputs, seen->sqlDigest, seen->at, build && build->at == seen->at};
     }
@@ -116,7 +115,7 @@ void addCounts(Calendar& calendar, const StoredCounts& counts) {
         InputCounts shown{input.name, std::vector<std::int64_t>(calendar.cells.size()), input.undated};
         for (const auto& [batch, rows] : input.rows)
             if (calendar.range.contains(batch))
-                shown.rows[static_cast<std::size_t>(batch - calendar.range.first)] = rows;
+                shown.rows[calendar.placeOf(batch)] = rows;
         calendar.inputs.push_back(std::move(shown));
     }
 }
@@ -134,8 +133,7 @@ Calendar makeCalendar(const Workspace& workspace, const Dossier& dossier) {
     if (batching.timeline.batchAt(now) == calendar.range.last)
         calendar.open = calendar.range.last;
     if (node.isMicrobatch())
-        calendar.lookback =
-            BatchSet(batching.timeline.recent(now, batching.lookback)).within(calendar.range).span();
+        calendar.lookback = batching.timeline.recent(now, batching.lookback).within(calendar.range);
     for (const Dossier* parent : dossier.parents)
         calendar.parents.push_back(parent->calendar.name);
 

@@ -141,7 +141,7 @@ private:
         const ModelSql sql = analyseModel(m_manifest, model, m_catalog, session).value_or(ModelSql());
 
         // Another tool may rebuild an aggregate without changing its number of rows.
-        const bool hashed = !m_paid && (batching.checksum || sql.lineage.aggregates);
+        const bool hashed = !m_paid && (batching.checksum || sql.proof.aggregates);
         const Counted table{.from = m_dialect.render(node.relation),
                             .time = findTime(columns, batching.eventTime),
                             .checksum = hashed ? columns : std::vector<Column>()};
@@ -153,10 +153,10 @@ private:
         survey.keys = keyRuleOf(m_dialect, node, sql.readsThis);
         survey.fresh = {
             .counts = {.tableExists = !columns.empty(),
-                       .rowForRow = sql.lineage.rowForRow && sql.lineage.timeTraced && inputs.size() == 1,
+                       .rowForRow = sql.proof.rowForRow && sql.proof.timeTraced && inputs.size() == 1,
                        .hasDatedInputs = !inputs.empty()},
             .replacesWindows = survey.keys != KeyRule::Merge,
-            .timeTraced = sql.lineage.timeTraced};
+            .timeTraced = sql.proof.timeTraced};
         // An absent parent that has batches shows its own gaps. Of any other input, nothing can be told.
         for (const CountedInput& input : inputs)
             if (!input.exists && !m_manifest.node(input.node).config.batching)

@@ -1,5 +1,6 @@
 #include "workspace/status_sightings.h"
 
+#include "base/containers.h"
 #include "coverage/counting.h"
 
 namespace daybook {
@@ -75,7 +76,7 @@ std::map<Batch, Sighting> renewSightings(const FreshCounts& fresh, const StoredC
         const BatchRecord* record = entryAt(records, batch);
         if (record && record->build && record->build->at > counts.at)
             return;
-        const Sighting now{inputsAt(counts, batch), tallyAt(counts.table, batch), sqlDigest, counts.at};
+        const Sighting now{inputsAt(counts, batch), valueAt(counts.table, batch), sqlDigest, counts.at};
         sightings.emplace_hint(sightings.end(), batch, Review{fresh, previous, batch, record, now}.renewed());
     };
     for (const auto& [batch, tally] : counts.table)

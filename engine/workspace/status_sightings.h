@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/containers.h"
 #include "workspace/status_counts.h"
 
 namespace daybook {
@@ -9,20 +10,8 @@ namespace daybook {
 std::map<Batch, Sighting> renewSightings(const FreshCounts& fresh, const StoredCounts* previous,
                                          const BatchRecords& records, const std::string& sqlDigest);
 
-/// Null if the map lacks the batch.
-template <class T>
-const T* entryAt(const std::map<Batch, T>& entries, Batch batch) {
-    const auto found = entries.find(batch);
-    return found == entries.end() ? nullptr : &found->second;
-}
-
-inline Tally tallyAt(const Tallies& tallies, Batch batch) {
-    const Tally* found = entryAt(tallies, batch);
-    return found ? *found : Tally();
-}
-
 inline std::optional<Tally> inputsAt(const StoredCounts& counts, Batch batch) {
-    return counts.inputs ? std::optional(tallyAt(*counts.inputs, batch)) : std::nullopt;
+    return counts.inputs ? std::optional(valueAt(*counts.inputs, batch)) : std::nullopt;
 }
 
 } // namespace daybook

@@ -1,5 +1,5 @@
 #include "check.h"
-#include "sql/lineage.h"
+#include "sql/proof.h"
 #include "sql/scanner.h"
 
 using namespace daybook::sql;
@@ -23,9 +23,9 @@ void fuzz(std::string_view input) {
         for (const std::string_view statement : splitStatements(input, flavour))
             check(!statement.empty());
         static_cast<void>(onlyReads(input, flavour));
-        static_cast<void>(traceLineage({.select = std::string(input),
-                                        .flavour = flavour,
-                                        .filtered = {{"input", "at"}},
-                                        .eventTime = "at"}));
+        static_cast<void>(prove({.select = std::string(input),
+                                 .flavour = flavour,
+                                 .filtered = {{"input", "at"}},
+                                 .eventTime = "at"}));
     }
 }

@@ -1,5 +1,7 @@
 #include "support/project.h"
 
+#include "base/text.h"
+
 #include <fmt/format.h>
 
 namespace daybook::test {
@@ -16,6 +18,27 @@ CliResult finish(QProcess& process) {
     }
     return {process.exitStatus() == QProcess::NormalExit ? process.exitCode() : -1,
             process.readAllStandardOutput().toStdString(), process.readAllStandardError().toStdString()};
+}
+
+std::string messages(const RunSummary& run) {
+    return joinMapped(run.jobs, "\n", [](const JobFinished& job) { return job.message; });
+}
+
+std::string notes(const Plan& plan) {
+    return joinMapped(plan.jobs, "\n", [](const Job& job) {
+        return joinMapped(job.notes, "\n", [](const Note& note) { return note.text; });
+    });
+}
+
+std::string microbatchCall(std::string_view eventTime, std::string_view arguments) {
+    std::vector<std::string> all{"materialized='incremental'", "incremental_strategy='microbatch'"};
+    for (const auto& [name, value] :
+         {std::pair{"event_time=", eventTime}, {"batch_size=", "day"}, {"begin=", "2024-10-01"}})
+        if (arguments.find(name) == std::string_view::npos)
+            all.push_back(fmt::format("{}'{}'", name, value));
+    if (!arguments.empty())
+        all.emplace_back(arguments);
+    return "{{ config(" + join(all, ", ") + ") }}\n";
 }
 
 TestProject::TestProject(const TestWarehouse& warehouse, int threads) : m_schema(warehouse.schema()) {
@@ -44,7 +67,7 @@ Workspace TestProject::open(bool fullRefresh) const {
                                .profilesDir = m_folder.path(),
                                .vars = vars,
                                .fullRefresh = fullRefresh},
-                              TimeZone().instant(parseTime(now).value())));
+                              utc(now)));
 }
 
 Plan TestProject::plan(const RunRequest& request) const {

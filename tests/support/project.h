@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/servers.h"
+#include "support/warehouse.h"
 #include "workspace/runs.h"
 
 #include <QProcess>
@@ -18,6 +18,14 @@ std::ostream& operator<<(std::ostream& stream, const CliResult& result);
 
 /// Waits for the process to end. Kills it and throws if that takes minutes.
 CliResult finish(QProcess& process);
+
+/// The jobs' messages, or their notes, a line each.
+std::string messages(const RunSummary& run);
+std::string notes(const Plan& plan);
+
+/// The config call of a microbatch model, daily from 1 October 2024 unless the further arguments say
+/// otherwise.
+std::string microbatchCall(std::string_view eventTime, std::string_view arguments = {});
 
 /// A dbt project named `shop` in a temporary folder, whose one target is the warehouse. Failures to start
 /// throw.

@@ -1,22 +1,12 @@
 #pragma once
 
-#include "base/result.h"
+#include "support/must.h"
 
 #include <QTemporaryDir>
 
 #include <filesystem>
-#include <stdexcept>
 
 namespace daybook::test {
-
-/// The value of a result that the test needs to go on. Throws the error's text.
-template <class T, class E>
-T must(tl::expected<T, E> result) {
-    if (!result)
-        throw std::runtime_error(toText(result.error()));
-    if constexpr (!std::is_void_v<T>)
-        return std::move(*result);
-}
 
 /// A temporary folder, removed with the object.
 class Scratch {

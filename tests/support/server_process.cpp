@@ -86,13 +86,6 @@ exec mariadbd $options --port={} --bind-address=127.0.0.1 --socket="$PWD/socket"
                        setUpScript("mariadb-tzinfo-to-sql"), port);
 }
 
-int freeLoopbackPort() {
-    QTcpServer probe;
-    if (!probe.listen(QHostAddress::LocalHost))
-        throw std::runtime_error(probe.errorString().toStdString());
-    return probe.serverPort();
-}
-
 /// QProcess would tie the server to the thread that first needed it.
 class ServerProcess {
 public:
@@ -149,6 +142,13 @@ const ServerProcess& runningServer(Engine engine, Tuning tuning) {
 }
 
 } // namespace
+
+int freeLoopbackPort() {
+    QTcpServer probe;
+    if (!probe.listen(QHostAddress::LocalHost))
+        throw std::runtime_error(probe.errorString().toStdString());
+    return probe.serverPort();
+}
 
 int serverPort(Engine engine, Tuning tuning) {
     return runningServer(engine, tuning).port;

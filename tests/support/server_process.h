@@ -1,11 +1,13 @@
 #pragma once
 
-#include "support/servers.h"
+#include "support/warehouse.h"
 
 namespace daybook::test {
 
 inline constexpr std::string_view serverUser = "tester";
 inline constexpr std::string_view serverPassword = "a;b}c%41+d {e";
+
+int freeLoopbackPort();
 
 /// The loopback port of the program's PostgreSQL or MariaDB, which the first call starts. It may not be
 /// listening yet. `serverUser` may do anything there.

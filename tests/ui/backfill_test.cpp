@@ -1,6 +1,5 @@
 #include "history/history.h"
 #include "support/project.h"
-#include "support/ui_test.h"
 #include "ui/backfill/batch_tools.h"
 #include "ui/backfill/plan_dialog.h"
 #include "ui/backfill/run_bar.h"
@@ -9,6 +8,7 @@
 #include "ui/editor/sql_view.h"
 #include "ui/runs/log_table.h"
 #include "ui/runs/runs_panel.h"
+#include "ui/support/backfilling.h"
 #include "ui/theme/item_list.h"
 
 #include <QApplication>
@@ -35,11 +35,7 @@ struct Shop {
     }
 
     void microbatch(const std::string& name, const std::string& select) const {
-        project.model(
-            name,
-            "{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='sold_at',\n"
-            "begin='2024-10-01', lookback=4, batch_size='day') }}\n" +
-                select);
+        project.model(name, test::microbatchCall("sold_at", "lookback=4") + select);
     }
 
     void sell(int first, int last) const {
@@ -62,16 +58,7 @@ struct Shop {
         const Workspace workspace = project.open();
         bridge.open(workspace.manifest->options, workspace.fixedNow);
         bridge.setCurrentModel(salesNode);
-        settle();
-    }
-
-    void settle() const {
-        test::waitUntil(
-            [&] {
-                return !bridge.loading() && !tools.runs.busy() && !tools.calendars.loading() &&
-                       !tools.calendars.counting();
-            },
-            "the counts");
+        test::waitUntilIdle(tools);
     }
 
     /// Does something that leads to a run, and waits for the run and the counts after it.
@@ -79,7 +66,7 @@ struct Shop {
         tools.runs.dismissReport();
         act();
         test::waitUntil([&] { return tools.runs.report().has_value(); }, "the run");
-        settle();
+        test::waitUntilIdle(tools);
     }
 
     const ShownCalendar& calendar() const { return *tools.calendars.current(); }
@@ -200,7 +187,7 @@ private slots:
 
         test::answerNextDialog("Delete and backfill");
         test::click(shop.bar, "Review held");
-        shop.settle();
+        test::waitUntilIdle(shop.tools);
         QCOMPARE(shop.warehouse.count("sales"), 8);
         QVERIFY(shop.calendar().failed.empty());
     }
@@ -263,7 +250,7 @@ private slots:
         shop.project.run({.command = Command::Backfill, .states = {.missing = true}});
         QTRY_VERIFY(shop.calendar().gaps.empty());
         QTRY_COMPARE(test::child<ItemList>(shop.runs)->items().size(), 3U);
-        shop.settle();
+        test::waitUntilIdle(shop.tools);
 
         shop.warehouse.execute("delete from sales where id in (21, 22)");
         shop.clickDay(1);

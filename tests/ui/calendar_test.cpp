@@ -1,11 +1,11 @@
-#include "support/made_calendar.h"
-#include "support/ui_test.h"
 #include "ui/backfill/batch_tools.h"
 #include "ui/calendar/calendar_panel.h"
 #include "ui/calendar/calendar_view.h"
 #include "ui/calendar/strip.h"
 #include "ui/overview/overview_panel.h"
 #include "ui/overview/overview_view.h"
+#include "ui/support/made_calendar.h"
+#include "ui/support/ui_test.h"
 
 #include <QAccessible>
 

@@ -1,3 +1,4 @@
+#include "support/five_days.h"
 #include "ui/support/backfilling.h"
 
 namespace daybook::test {
@@ -8,7 +9,7 @@ private slots:
     void theDemosThreeModesAreBackfilledByClicking() {
         MainWindow window;
         showWindow(window);
-        window.parts().projects.setFixedNow(TimeZone().instant(*parseTime("2024-10-11 09:00:00")));
+        window.parts().projects.setFixedNow(utc("2024-10-11 09:00:00"));
         window.parts().projects.openDemo();
         const Calendars& calendars = window.parts().tools.calendars;
         waitUntil([&] { return calendars.current() != nullptr; }, "the demo");
@@ -32,6 +33,31 @@ private slots:
             VERIFY_SAYS(runBy(window, [&] { click(&window, "Backfill 2 days"); }), "Backfilled 2 days");
             QVERIFY2(content() == whole, name);
         }
+    }
+
+    void aListedPartitionIsEmptiedOnlyAfterReview_data() {
+        QTest::addColumn<QString>("config");
+        QTest::newRow("days") << R"({'field': 'ts', 'data_type': 'datetime'}, partitions=["'2024-10-03'"])";
+        QTest::newRow("integers")
+            << "{'field': 'id', 'data_type': 'int64', 'range': {'start': 0, 'end': 99, 'interval': 10}}, partitions=[30]";
+    }
+
+    void aListedPartitionIsEmptiedOnlyAfterReview() {
+        QFETCH(QString, config);
+        ProjectWindow shop(Engine::Sqlite);
+        addFiveDays(shop.warehouse, shop.project);
+        shop.project.model(
+            "m",
+            "{{ config(materialized='incremental', incremental_strategy='insert_overwrite', partition_by=" +
+                config.toStdString() +
+                ") }}\nselect * from {{ source('raw', 't') }} {% if is_incremental() %} where id < 0 {% endif %}");
+        shop.project.run();
+        shop.open();
+        VERIFY_SAYS(runBy(*shop.window, [&] { click(shop.window.get(), "Run"); }), "1 held");
+        QCOMPARE(shop.warehouse.count("m"), 10);
+        answerNextDialog("Delete and run again");
+        VERIFY_SAYS(runBy(*shop.window, [&] { click(shop.window.get(), "Review held"); }), "1 succeeded");
+        QCOMPARE(shop.warehouse.count("m"), 8);
     }
 
     void aModelThatNamesNoVarsOffersThoseThatItReads() {

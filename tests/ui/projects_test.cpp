@@ -12,8 +12,6 @@ using namespace daybook::test;
 class ProjectsTest : public QObject {
     Q_OBJECT
 
-    static Instant at(const char* time) { return TimeZone().instant(*parseTime(time)); }
-
     static void useTargetMenu(MainWindow& window, const QString& item) {
         QTimer::singleShot(0, &window, [item] { clickMenuItem(item); });
         QTest::mouseClick(child(&window, "targetChoice"), Qt::LeftButton);
@@ -43,7 +41,7 @@ private slots:
         const Scratch folder;
         MainWindow window;
         showWindow(window);
-        window.parts().projects.setFixedNow(at("2024-10-11 09:00"));
+        window.parts().projects.setFixedNow(utc("2024-10-11 09:00"));
         onNextDialog([&](QDialog* dialog) {
             fill(dialog, "folder", pathText(folder.path("My Shop")));
             for (const char* key : {"host", "port", "user", "dbname", "schema"})
@@ -170,14 +168,14 @@ private slots:
     void anEditedDemoIsKeptAndALaterDayStillHasItsGap() {
         MainWindow window;
         showWindow(window);
-        window.parts().projects.setFixedNow(at("2024-10-11 09:00"));
+        window.parts().projects.setFixedNow(utc("2024-10-11 09:00"));
         click(&window, "Try the demo");
         QTRY_COMPARE_WITH_TIMEOUT(missingIn(window), 1, 60'000);
         QCOMPARE(window.parts().bridge.currentModel(), demoModel);
         const auto mine = window.parts().bridge.options().projectDir / "models" / "mine.sql";
         must(design::writeStored(mine, {"select 1"}));
 
-        window.parts().projects.setFixedNow(at("2025-06-01 09:00"));
+        window.parts().projects.setFixedNow(utc("2025-06-01 09:00"));
         window.parts().projects.openDemo();
         QCOMPARE(missingIn(window), -1);
         QTRY_COMPARE_WITH_TIMEOUT(missingIn(window), 1, 60'000);

@@ -1,4 +1,5 @@
 #include "base/text.h"
+#include "support/five_days.h"
 #include "ui/runs/log_table.h"
 #include "ui/support/backfilling.h"
 
@@ -12,28 +13,17 @@ constexpr const char* copyOfT = "select id, ts, abs(v) as v from $t";
 constexpr const char* keyed = "unique_key='id'";
 constexpr const char* allDays = "2024-10-01..2024-10-05";
 
-/// The source `t(id, ts, v)` has two rows a day, at 00:00 and 12:00, for 1 to 5 October 2024. Those of the
-/// 3rd have the ids 31 and 32. It is the evening of the 5th, and the model is `m`.
+/// The source of `addFiveDays`, whose model is `m`.
 struct Days : ProjectWindow {
     explicit Days(Engine engine) : ProjectWindow(engine) {
-        sql(fmt::format("create table t (id integer, ts {}, v bigint)", warehouse.timestampType()));
-        for (int day = 1; day <= 5; ++day)
-            sql(fmt::format(
-                "insert into t values ({0}1, '2024-10-0{0} 00:00:00', 0), ({0}2, '2024-10-0{0} 12:00:00', 0)",
-                day));
+        addFiveDays(warehouse, project);
         sql("create view undated as select * from t");
-        project.source("t", "ts");
         project.source("undated");
-        project.now = "2024-10-05 18:00:00";
     }
 
     void model(std::string_view select = copyOfT, std::string_view config = keyed,
-               std::string_view name = "m", std::string_view grain = "day",
-               std::string_view begin = "2024-10-01") const {
-        project.model(
-            name, fmt::format("{{{{ config(materialized='incremental', incremental_strategy='microbatch', "
-                              "event_time='ts', batch_size='{}', begin='{}', {}) }}}}\n{}\n",
-                              grain, begin, config, replaceAll(select, "$t", "{{ source('raw', 't') }}")));
+               std::string_view name = "m") const {
+        project.model(name, modelOfFiveDays(select, config));
     }
 
     void build(std::string_view select = copyOfT, std::string_view config = keyed) {
@@ -43,8 +33,6 @@ struct Days : ProjectWindow {
     }
 
     void sql(std::string_view statements) const { warehouse.execute(statements); }
-    /// Makes `abs(v)` overflow on the 3rd.
-    void poison() const { sql("update t set v = -9223372036854775807 - 1 where id = 31"); }
     std::int64_t rows(std::string_view where = "true", std::string_view table = "m") const {
         return warehouse.number(fmt::format("select count(*) from {} where {}", table, where));
     }
@@ -146,7 +134,7 @@ private slots:
         Days days(engine);
         days.build();
         days.sql("create view outside as select * from m; update t set v = 1");
-        days.poison();
+        poisonRow(days.warehouse, 31);
         VERIFY_SAYS(days.rebuild("Rebuild"), "1 failed");
         QCOMPARE(days.rows("v = 0", "outside"), 10);
 
@@ -175,7 +163,7 @@ private slots:
     void aFailedDayIsRetriedAfterOtherRuns() {
         Days days(Engine::Postgres);
         days.build();
-        days.poison();
+        poisonRow(days.warehouse, 31);
         VERIFY_SAYS(days.backfill(allDays), "4 succeeded, 1 failed");
         days.sql("update t set v = 1");
         QCOMPARE(days.project.cli({"run"}).exitCode, 0);
@@ -188,9 +176,9 @@ private slots:
     void childrenAreWidenedAndWaitForAHeldHour() {
         QFETCH(Engine, engine);
         Days days(engine);
-        days.model(copyOfT, "", "m", "hour");
+        days.model(copyOfT, "batch_size='hour'");
         days.model("select * from {{ ref('m') }}", "", "daily");
-        days.model("select * from {{ ref('daily') }}", "", "monthly", "month");
+        days.model("select * from {{ ref('daily') }}", "batch_size='month'", "monthly");
         days.project.run();
         days.open();
         days.sql("update t set v = 1; delete from t where id = 22");
@@ -230,6 +218,17 @@ private slots:
         QCOMPARE(days.rows("extra = 7"), 2);
     }
 
+    void aTableWithoutTheTimeColumnIsRebuiltFromItsError() {
+        Days days(Engine::Sqlite);
+        days.sql("create table m as select id, v from t");
+        days.model(copyOfT, "on_schema_change='append_new_columns'");
+        days.open();
+        VERIFY_SAYS(days.runByClicking("Run"), "no column 'ts'");
+        fill(days.window.get(), "batchList", "2024-10-05");
+        days.runByClicking("Rebuild in full…", "Rebuild");
+        QCOMPARE(days.rows("ts is not null"), 10);
+    }
+
     void daysAreCutInTheModelsZone() {
         Days days(Engine::Postgres);
         days.sql(
@@ -237,8 +236,8 @@ private slots:
         days.sql(fmt::format("alter database {} set timezone = 'Asia/Tokyo'",
                              days.warehouse.rows("select current_database()").at(0)));
         days.project.source("hours", "ts");
-        days.model("select ts::date as ts, count(*) as n from {{ source('raw', 'hours') }} group by 1", "",
-                   "m", "day", "2024-03-01");
+        days.model("select ts::date as ts, count(*) as n from {{ source('raw', 'hours') }} group by 1",
+                   "begin='2024-03-01'");
         days.open();
         VERIFY_SAYS(days.backfill("2024-03-09..2024-03-11"), "3 failed");
         click(days.details(), "Set daybook_time_zone");

@@ -1,5 +1,5 @@
 #include "ui/lineage/lineage_view.h"
-#include "ui/support/shop_window.h"
+#include "ui/support/backfilling.h"
 
 using namespace daybook;
 using namespace daybook::test;
@@ -13,10 +13,8 @@ class Screenshots : public QObject {
     BatchTools& tools() { return window->parts().tools; }
 
     void waitForCounts() {
-        waitUntil([&] {
-            return tools().calendars.current() && !tools().runs.busy() && !tools().calendars.loading() &&
-                   !tools().calendars.counting();
-        });
+        waitUntil([&] { return tools().calendars.current() != nullptr; });
+        waitUntilIdle(*window);
     }
 
     static void save(QWidget* widget, const QString& name) {

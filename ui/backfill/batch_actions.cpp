@@ -1,46 +1,21 @@
 #include "ui/backfill/batch_actions.h"
 
+#include "base/containers.h"
 #include "design/node_requests.h"
 #include "ui/backfill/batch_tools.h"
 #include "ui/backfill/plan_dialog.h"
+#include "ui/backfill/sequels.h"
 #include "ui/calendar/wording.h"
 #include "ui/theme/widgets.h"
 
 namespace daybook {
 namespace {
 
-template <class Test>
-std::vector<std::string> selectorsOf(const RunReport& report, Test test) {
-    const Manifest& manifest = *report.order.workspace.manifest;
-    std::vector<std::string> selectors;
-    for (const JobFinished& job : report.summary->jobs)
-        if (const auto index = manifest.find(job.node); index && test(job))
-            selectors.push_back(selectorFor(manifest, *index));
-    return selectors;
-}
-
-/// What did not succeed in the run, and what waited for it.
-RunRequest retryOf(const RunReport& report) {
-    return {.command = Command::Retry, .selection = {selectorsOf(report, [](const JobFinished& job) {
-                                           return !isSuccess(job.outcome);
-                                       })}};
-}
-
-RunRequest consentFor(const RunReport& report) {
-    const Picked& held = report.summary->held;
-    const RunRequest& asked = report.order.request;
-    const auto isRebuilt = [&](const JobFinished& job) {
-        return held.contains(job.node) && (asked.fullRefresh || report.progress.byNode().at(job.node).aside);
-    };
-    const std::vector<std::string> rebuilt = selectorsOf(report, isRebuilt);
-    if (rebuilt.empty() || asked.command == Command::Backfill)
-        return {.command = Command::Backfill, .batches = held, .allowDelete = true};
-    return {.command = asked.command == Command::Retry ? Command::Retry : Command::Run,
-            .selection = {rebuilt},
-            .eventTimeStart = asked.eventTimeStart,
-            .eventTimeEnd = asked.eventTimeEnd,
-            .fullRefresh = asked.fullRefresh,
-            .allowDelete = true};
+QString consentCaption(const RunRequest& consent) {
+    if (consent.command == Command::Backfill)
+        return BatchActions::tr("Delete and backfill");
+    return consent.fullRefresh ? BatchActions::tr("Delete and rebuild")
+                               : BatchActions::tr("Delete and run again");
 }
 
 } // namespace
@@ -179,27 +154,29 @@ void BatchActions::carryOut(const BackfillPlan& made) {
 }
 
 void BatchActions::confirmHeld() {
-    if (!m_tools.runs.report() || !m_tools.runs.report()->summary)
+    if (const auto& last = m_tools.runs.report(); !last || !last->summary || heldJobs(*last).empty())
         return;
     const RunReport report = *m_tools.runs.report(); // another run may end while the question is open
     QStringList lines;
-    for (const auto& [node, batches] : report.summary->held) {
-        const RunProgress::Activity& job = report.progress.byNode().at(node);
-        lines << tr("%1: %2").arg(toQt(job.name),
-                                  toQt(batchListText(batches, job.timeline.value_or(Timeline()))).left(200));
+    const std::vector<JobFinished> held = heldJobs(report);
+    for (const JobFinished& job : held) {
+        const std::optional<Timeline>& timeline = report.progress.byNode().at(job.node).timeline;
+        const BatchSet batches = valueAt(report.summary->held, job.node);
+        lines << tr("%1: %2").arg(toQt(job.name), timeline && !batches.empty()
+                                                      ? toQt(batchListText(batches, *timeline)).left(200)
+                                                      : toQt(maskSecrets(job.message)));
     }
     for (const std::string& reason : report.progress.holdReasons())
         lines << QString() << Wording::sentence(reason);
     const QString target = toQt(report.order.workspace.dialect().target().name);
-    const RunRequest consent = consentFor(report);
-    if (ask(m_window,
-            tr("Let %1 on %2 delete rows that may not be recoverable?")
-                .arg(m_tools.describe(report.summary->held), target),
-            lines.join('\n'),
-            {consent.command == Command::Backfill ? tr("Delete and backfill") : tr("Delete and rebuild")}) !=
-        0)
+    const std::vector<RunRequest> consents = consentsFor(report);
+    const QString what = held.size() == report.summary->held.size() ? m_tools.describe(report.summary->held)
+                                                                    : Wording::models(std::ssize(held));
+    if (ask(m_window, tr("Let %1 on %2 delete rows that may not be recoverable?").arg(what, target),
+            lines.join('\n'), {consentCaption(consents.front())}) != 0)
         return;
-    m_tools.runs.enqueue({report.order.workspace, consent});
+    for (const RunRequest& consent : consents)
+        m_tools.runs.enqueue({report.order.workspace, consent});
     // What waited for the held batches follows them, and has a consent of its own to ask for.
     if (report.summary->attempts.contains(Outcome::Skipped) ||
         std::ranges::count(report.summary->jobs, Outcome::Skipped, &JobFinished::outcome) > 0)

@@ -24,7 +24,7 @@ std::vector<Remedy> remediesFor(BatchTools& tools, const std::string& node, std:
         remedies.push_back({setting.value.empty() ? QObject::tr("Set %1…").arg(toQt(setting.field->name()))
                                                   : QObject::tr("Use %1").arg(toQt(setting.value)),
                             [&tools, node, setting] { takeSuggestion(tools.bridge, node, setting); }});
-    if (message.find("run with --full-refresh") != std::string_view::npos)
+    if (design::suggestsRebuild(message))
         remedies.push_back(
             {QObject::tr("Rebuild in full…"), [&tools, node] { tools.actions.rebuild(node); }});
     return remedies;

@@ -1,6 +1,7 @@
 #include "ui/backfill/run_bar.h"
 
 #include "ui/backfill/batch_tools.h"
+#include "ui/backfill/sequels.h"
 #include "ui/calendar/wording.h"
 
 #include <QPainter>
@@ -110,7 +111,7 @@ void RunBar::refresh() {
     m_time->setVisible(busy || summary);
     m_stop->setVisible(busy);
     m_stop->setEnabled(!m_tools.runs.stopping());
-    m_held->setVisible(summary && !summary->held.empty());
+    m_held->setVisible(summary && !heldJobs(*report).empty());
     m_retry->setVisible(summary && canRetry(*summary));
     m_log->setVisible(summary && summary->id != 0);
     m_dismiss->setVisible(report != nullptr);

@@ -1,4 +1,5 @@
 #include "ui/backfill/run_progress.h"
+
 #include "ui/backfill/backfill_plan.h"
 
 namespace daybook {
@@ -27,8 +28,7 @@ void RunProgress::apply(const RunEvent& event) {
         m_current = activity.name;
         m_steps[step->step] = step->batches;
         activity.running.add(step->batches);
-        for (const BatchRange& range : step->batches.ranges())
-            activity.queued.remove(range);
+        activity.queued.remove(step->batches);
     } else if (const auto* ended = std::get_if<StepFinished>(&event)) {
         finishStep(*ended);
     } else if (const auto* finished = std::get_if<JobFinished>(&event)) {
@@ -49,8 +49,7 @@ void RunProgress::finishStep(const StepFinished& event) {
     Activity& activity = m_jobs[event.node];
     if (const auto started = m_steps.extract(event.step)) {
         activity.queued.add(started.mapped()); // unless they are settled below
-        for (const BatchRange& range : started.mapped().ranges())
-            activity.running.remove(range);
+        activity.running.remove(started.mapped());
     }
     for (const Attempt& attempt : event.attempts) {
         activity.queued.remove(attempt.batch);

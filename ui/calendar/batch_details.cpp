@@ -106,8 +106,7 @@ BatchDetails::Content BatchDetails::ofBatch(const ShownCalendar& calendar, Batch
         content.facts.push_back({toQt(calendar.name), Wording::rows(*cell.rows)});
     for (const InputCounts& input : calendar.inputs)
         content.facts.push_back(
-            {tr("from %1").arg(toQt(input.name)),
-             Wording::rows(input.rows[static_cast<std::size_t>(batch - calendar.range.first)])});
+            {tr("from %1").arg(toQt(input.name)), Wording::rows(input.rows[calendar.placeOf(batch)])});
     return content;
 }
 

@@ -21,10 +21,6 @@ T floorDivide(T value, T by) {
     return value / by - (value % by < 0 ? 1 : 0);
 }
 
-Timeline coarser(const Timeline& timeline) {
-    return {static_cast<Grain>(static_cast<int>(timeline.grain) + 1), timeline.zone};
-}
-
 } // namespace
 
 CalendarLayout::CalendarLayout(Timeline timeline, BatchRange range, QSize viewport, Qt::DayOfWeek firstDay)
@@ -104,7 +100,7 @@ int CalendarLayout::maxScroll() const {
 Batch CalendarLayout::groupKey(Batch batch) const {
     if (m_timeline.grain == Grain::Year)
         return floorDivide<Batch>(batch, 10);
-    return coarser(m_timeline).batchAt(m_timeline.window(batch).start);
+    return m_timeline.coarser().batchAt(m_timeline.window(batch).start);
 }
 
 int CalendarLayout::groupOf(Batch batch) const {
@@ -115,7 +111,7 @@ BatchRange CalendarLayout::batchesOf(int group) const {
     const Batch key = m_firstGroup + group;
     if (m_timeline.grain == Grain::Year)
         return {key * 10, key * 10 + 9};
-    return m_timeline.covering(coarser(m_timeline).window(key));
+    return m_timeline.covering(m_timeline.coarser().window(key));
 }
 
 QRect CalendarLayout::titleRect(int group) const {
@@ -185,7 +181,7 @@ QRect CalendarLayout::headingRect(int group, int column) const {
 
 std::pair<double, double> CalendarLayout::chartSpan(Batch batch, int scroll) const {
     const int group = groupOf(batch);
-    const BatchRange among = inBlocks() ? batchesOf(group) : clipped(batchesInView(scroll), m_range);
+    const BatchRange among = inBlocks() ? batchesOf(group) : batchesInView(scroll).within(m_range);
     const double left = inBlocks() ? groupStart(group) - scroll : gutter;
     const int width = (inBlocks() ? columns() * m_pitch.width() : columnLeft(columns()) - gutter) - cellGap;
     const double each = std::min<double>(width / static_cast<double>(among.size()), m_pitch.width());
@@ -204,7 +200,7 @@ Batch CalendarLayout::batchNear(QPoint point) const {
 }
 
 std::optional<Batch> CalendarLayout::batchAt(QPoint point) const {
-    const BatchRange batches = clipped(batchesOf(groupAt(point)), m_range);
+    const BatchRange batches = batchesOf(groupAt(point)).within(m_range);
     for (Batch batch = batches.first; batch <= batches.last; ++batch)
         if ((cellRect(batch) + QMargins(2, 2, 2, 2)).contains(point))
             return batch;

@@ -46,7 +46,7 @@ void CalendarMap::paintEvent(QPaintEvent*) {
         return;
 
     const Window inView =
-        shown->timeline.window(clipped(m_view.cells().batchesInView(m_view.scrolled()), shown->range));
+        shown->timeline.window(m_view.cells().batchesInView(m_view.scrolled()).within(shown->range));
     const QRectF frame(QPointF(std::round(whole.xOf(inView.start)) - 2.5, 2.5),
                        QPointF(std::round(whole.xOf(inView.end)) + 2.5, 15.5));
     painter.setRenderHint(QPainter::Antialiasing);

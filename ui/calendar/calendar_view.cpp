@@ -65,7 +65,7 @@ std::optional<Spot> CalendarView::spotAt(QPoint point) const {
         return std::nullopt;
     point += m_layout.offset(m_scroll);
     if (const auto group = m_layout.titleAt(point))
-        return Spot{calendar, clipped(m_layout.batchesOf(*group), calendar->range)};
+        return Spot{calendar, m_layout.batchesOf(*group).within(calendar->range)};
     if (const auto batch = m_layout.batchAt(point))
         return Spot{calendar, {*batch, *batch}};
     return std::nullopt;

@@ -22,7 +22,7 @@ int inputStrips(const ShownCalendar* calendar) {
 }
 
 std::int64_t inputRows(const Calendar& calendar, const InputCounts& input, Batch batch) {
-    return input.rows[static_cast<std::size_t>(batch - calendar.range.first)];
+    return input.rows[calendar.placeOf(batch)];
 }
 
 } // namespace
@@ -53,7 +53,7 @@ std::vector<CountChart::Column> CountChart::columns() const {
     std::vector<Column> all;
     if (!calendar)
         return all;
-    const BatchRange shown = clipped(m_view.cells().batchesInView(m_view.scrolled()), calendar->range);
+    const BatchRange shown = m_view.cells().batchesInView(m_view.scrolled()).within(calendar->range);
     for (Batch batch = shown.first; batch <= shown.last; ++batch) {
         const auto [left, right] = m_view.cells().chartSpan(batch, m_view.scrolled());
         const double gap = right - left < 3 ? 0 : right - left < 16 ? 1 : 4;
@@ -199,7 +199,7 @@ void CountChart::paintInputs(QPainter& painter, const ShownCalendar& calendar,
 
 void CountChart::paintLookback(QPainter& painter, const ShownCalendar& calendar,
                                const std::vector<Column>& shown) const {
-    const BatchRange within = clipped(calendar.lookback, {shown.front().batch, shown.back().batch});
+    const BatchRange within = calendar.lookback.within({shown.front().batch, shown.back().batch});
     if (within.empty())
         return;
     const Column& last = shown[static_cast<std::size_t>(within.last - shown.front().batch)];

@@ -36,7 +36,7 @@ ShownCalendar::ShownCalendar(Calendar calendar) : Calendar(std::move(calendar)) 
 Totals ShownCalendar::totalsBefore(Batch batch) const {
     if (batch > range.last)
         return m_totals;
-    const auto end = static_cast<std::size_t>(batch - range.first);
+    const auto end = placeOf(batch);
     Totals totals = m_milestones[end / milestoneStep];
     for (std::size_t i = end - end % milestoneStep; i < end; ++i)
         totals.add(cells[i]);
@@ -44,7 +44,7 @@ Totals ShownCalendar::totalsBefore(Batch batch) const {
 }
 
 Totals ShownCalendar::totalsOf(BatchRange batches) const {
-    batches = clipped(batches, range);
+    batches = batches.within(range);
     Totals totals;
     if (batches.size() > static_cast<std::int64_t>(milestoneStep)) {
         totals = totalsBefore(batches.last + 1);
@@ -57,7 +57,7 @@ Totals ShownCalendar::totalsOf(BatchRange batches) const {
 }
 
 Batch ShownCalendar::worstOf(BatchRange batches) const {
-    batches = clipped(batches, range);
+    batches = batches.within(range);
     const auto first = looks.begin() + (batches.first - range.first);
     return batches.first + (std::max_element(first, first + batches.size()) - first);
 }
@@ -66,7 +66,7 @@ void ShownCalendar::takeIn(const std::vector<Attempt>& attempts) {
     for (const Attempt& attempt : attempts) {
         if (!range.contains(attempt.batch))
             continue;
-        Cell& changed = cells[static_cast<std::size_t>(attempt.batch - range.first)];
+        Cell& changed = cells[placeOf(attempt.batch)];
         if (attempt.outcome == Outcome::Succeeded) {
             const auto inputRows = attempt.inputs ? std::optional(attempt.inputs->rows) : changed.inputRows;
             const Reason none = inputRows == 0 ? Reason::NoInputRows : Reason::RunGaveNone;

@@ -52,9 +52,4 @@ private:
     std::vector<Totals> m_milestones; ///< The running totals, at even steps.
 };
 
-/// The part of a range that lies within another.
-inline BatchRange clipped(BatchRange range, BatchRange bounds) {
-    return {std::max(range.first, bounds.first), std::min(range.last, bounds.last)};
-}
-
 } // namespace daybook

@@ -56,7 +56,7 @@ void paintBand(QPainter& painter, const TimeAxis& axis, double top, double heigh
 } // namespace
 
 std::vector<StripRun> stripRuns(const ShownCalendar& calendar, const TimeAxis& axis) {
-    const BatchRange shown = clipped(calendar.timeline.covering(axis.window), calendar.range);
+    const BatchRange shown = calendar.timeline.covering(axis.window).within(calendar.range);
     std::vector<StripRun> runs;
     if (shown.empty())
         return runs;
@@ -66,8 +66,7 @@ std::vector<StripRun> stripRuns(const ShownCalendar& calendar, const TimeAxis& a
     const auto together = static_cast<Batch>(std::ceil(1 / each));
     for (Batch batch = shown.first; batch <= shown.last; batch += together) {
         const Batch last = std::min(batch + together - 1, shown.last);
-        const Look look =
-            calendar.looks[static_cast<std::size_t>(calendar.worstOf({batch, last}) - calendar.range.first)];
+        const Look look = calendar.looks[calendar.placeOf(calendar.worstOf({batch, last}))];
         const double right = std::round(left + each * static_cast<double>(last + 1 - shown.first));
         if (runs.empty() || runs.back().look != look)
             runs.push_back({runs.empty() ? std::round(left) : runs.back().right, right, look});
@@ -88,7 +87,7 @@ std::vector<StripRun> stripRuns(const ShownCalendar& calendar, const TimeAxis& a
 
 void paintStrip(QPainter& painter, const TimeAxis& axis, double top, double height,
                 const ShownCalendar& calendar) {
-    const BatchRange shown = clipped(calendar.timeline.covering(axis.window), calendar.range);
+    const BatchRange shown = calendar.timeline.covering(axis.window).within(calendar.range);
     const auto xOf = [&](Batch batch) { return axis.xOf(calendar.timeline.window(batch).start); };
     painter.save();
     if (xOf(shown.last + 1) - xOf(shown.first) < narrowestCell * static_cast<double>(shown.size())) {

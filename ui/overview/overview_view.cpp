@@ -126,7 +126,8 @@ std::optional<Spot> OverviewView::spotAt(QPoint point) const {
     // A gap that is painted wider than it is takes the clicks that land on it.
     const auto batchAt = [&](double x) { return calendar->timeline.batchAt(shown.timeAt(x)); };
     Batch batch = batchAt(point.x() + 0.5);
-    const BatchRange near = clipped({batchAt(point.x() - 2), batchAt(point.x() + 3)}, calendar->range);
+    const BatchRange near =
+        BatchRange{batchAt(point.x() - 2), batchAt(point.x() + 3)}.within(calendar->range);
     if (!near.empty() && spanRect(shown, *calendar, {batch, batch}).width() <= 4) {
         const Batch worst = calendar->worstOf(near);
         if (calendar->gaps.contains(worst) || calendar->failed.contains(worst))

@@ -1,5 +1,6 @@
 #include "ui/preview/rows_view.h"
 
+#include "base/containers.h"
 #include "base/files.h"
 #include "design/table_export.h"
 
@@ -119,7 +120,7 @@ void RowsView::copy() {
         rows.emplace_back();
         for (const ResultColumn& column : result.columns)
             rows[0].emplace_back(column.name);
-        rows.insert(rows.end(), result.rows.begin(), result.rows.end());
+        append(rows, result.rows);
     }
     QGuiApplication::clipboard()->setText(toQt(design::toTabSeparated(rows)));
     preview().bridge().announce(tr("Copied to the clipboard."));

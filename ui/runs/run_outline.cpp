@@ -1,5 +1,6 @@
 #include "ui/runs/run_outline.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 
 #include <fmt/format.h>
@@ -73,7 +74,7 @@ std::vector<OutlineRow> outlineOf(const RunLog& log, const std::set<JobId>& clos
             continue;
         rows.push_back({.job = &job, .hasChildren = !own.empty() && !standsAlone});
         if (rows.back().hasChildren && !closed.contains(job.id))
-            rows.insert(rows.end(), own.begin(), own.end());
+            append(rows, own);
     }
     if (rows.empty() && (filter.problemsOnly || !filter.text.empty()))
         return outlineOf(log, closed, {});

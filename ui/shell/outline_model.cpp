@@ -1,5 +1,6 @@
 #include "ui/shell/outline_model.h"
 
+#include "base/containers.h"
 #include "ui/bridge/strings.h"
 #include "ui/theme/controls.h"
 #include "ui/theme/node_look.h"
@@ -53,7 +54,7 @@ std::vector<OutlineEntry> outlineOfNodes(const Manifest& manifest) {
     std::vector<OutlineEntry> entries;
     for (auto& [place, group] : groups) {
         std::ranges::sort(group, listedBefore);
-        std::ranges::move(group, std::back_inserter(entries));
+        append(entries, group);
     }
     return entries;
 }

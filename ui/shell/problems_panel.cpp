@@ -1,5 +1,6 @@
 #include "ui/shell/problems_panel.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "design/node_requests.h"
 
@@ -76,7 +77,7 @@ void ProblemsPanel::gather() {
     for (const design::Advice& advice : m_preview.advice())
         all.push_back(advice.finding);
     if (const Workspace* workspace = m_bridge.workspace())
-        all.insert(all.end(), workspace->manifest->problems.begin(), workspace->manifest->problems.end());
+        append(all, workspace->manifest->problems);
     const Node* previewed = m_bridge.currentNode();
     std::ranges::copy_if(m_checked, std::back_inserter(all), [&](const Diagnostic& problem) {
         return !previewed || problem.file != previewed->file;

@@ -1,5 +1,6 @@
 #include "compile/parse/generic_tests.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "compile/node_names.h"
 #include "compile/parse/node_parser.h"
@@ -38,7 +39,7 @@ void sortTestKey(const YamlEntry& entry, WrittenTest& test) {
         for (const YamlEntry& inner : entry.value.entries())
             sortTestKey(inner, test);
     } else if (entry.key == "config") {
-        test.config.insert(test.config.end(), entry.value.entries().begin(), entry.value.entries().end());
+        append(test.config, entry.value.entries());
     } else if (std::ranges::find(configKeys, entry.key) != configKeys.end()) {
         test.config.push_back(entry);
     } else if (entry.key == "name") {
@@ -174,7 +175,7 @@ void addGenericTest(Scope scope, const TestSubject& subject, const Yaml& column,
     applyWrittenSettings(scope, node);
     evaluateNode(scope, node, into);
     for (const auto& tags : {subject.tags, textsOf(column["tags"]), textsOf(column["config"]["tags"])})
-        node.config.tags.insert(node.config.tags.end(), tags.begin(), tags.end());
+        append(node.config.tags, tags);
     into.nodes.push_back(std::make_shared<const Node>(std::move(node)));
 }
 

@@ -1,5 +1,6 @@
 #include "compile/parse/node_parser.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "compile/parse/config_reader.h"
 #include "compile/parse/properties_context.h"
@@ -126,7 +127,7 @@ Node draftNode(Scope scope, const std::shared_ptr<const SourceFile>& file, NodeK
         node.fqn.emplace_back("analysis");
     const std::vector<std::string_view> steps = split(file->innerPath(), "/");
     node.fqn.insert(node.fqn.end(), steps.begin(), steps.end() - 1);
-    node.fqn.insert(node.fqn.end(), tail.begin(), tail.end());
+    append(node.fqn, tail);
     if (tail.size() == 0)
         node.fqn.push_back(node.name);
     return node;

@@ -1,3 +1,4 @@
+#include "base/containers.h"
 #include "base/text.h"
 #include "compile/parse/generic_tests.h"
 #include "compile/parse/node_parser.h"
@@ -20,7 +21,7 @@ bool waitsInProperties(std::string_view key) {
 /// Both maps' entries in a row, so that settings read from it are laid one over the other.
 Yaml layered(const Yaml& under, const Yaml& over) {
     std::vector<YamlEntry> entries(under.entries().begin(), under.entries().end());
-    entries.insert(entries.end(), over.entries().begin(), over.entries().end());
+    append(entries, over.entries());
     return Yaml::ofMap(std::move(entries));
 }
 

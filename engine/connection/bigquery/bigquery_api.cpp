@@ -1,6 +1,7 @@
 #include "connection/bigquery/bigquery_api.h"
 
 #include "base/parallel.h"
+#include "base/pause.h"
 #include "base/secrets.h"
 #include "base/text.h"
 #include "connection/bigquery/access_tokens.h"
@@ -139,7 +140,7 @@ private:
     void cancel(const JobName& job) {
         std::stop_source deadline;
         const std::jthread timer([&](const std::stop_token& done) {
-            Backoff{std::chrono::seconds(1)}.wait(0, done);
+            pauseFor(std::chrono::seconds(1), done);
             deadline.request_stop();
         });
         std::ignore = call(pathOf(job) + "/cancel", job.location, json::object(), deadline.get_token());

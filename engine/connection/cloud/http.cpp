@@ -1,5 +1,6 @@
 #include "connection/cloud/http.h"
 
+#include "base/pause.h"
 #include "base/secrets.h"
 
 #include <QEventLoop>
@@ -7,8 +8,6 @@
 #include <QNetworkAccessManager>
 #include <QNetworkReply>
 #include <fmt/format.h>
-
-#include <condition_variable>
 
 namespace daybook {
 namespace {
@@ -44,11 +43,7 @@ bool isPassing(const HttpReply& reply) {
 } // namespace
 
 bool Backoff::wait(int retry, const std::stop_token& stop) const {
-    std::mutex mutex;
-    std::unique_lock lock(mutex);
-    std::condition_variable_any().wait_for(lock, stop, first * (1 << std::min(retry, 5)),
-                                           [] { return false; });
-    return !stop.stop_requested();
+    return pauseFor(first * (1 << std::min(retry, 5)), stop);
 }
 
 tl::expected<HttpReply, SqlError> exchange(const HttpRequest& request, const Backoff& backoff,

@@ -1,12 +1,12 @@
 #include "connection/odbc/odbc_connection.h"
 
+#include "base/pause.h"
 #include "base/secrets.h"
 #include "base/text.h"
 #include "connection/odbc/odbc_rows.h"
 
 #include <algorithm>
 #include <array>
-#include <condition_variable>
 #include <future>
 #include <mutex>
 #include <thread>
@@ -24,12 +24,9 @@ SQLRETURN callStoppably(SQLHSTMT statement, const std::stop_token& stop, Call ca
     std::jthread canceller;
     const std::stop_callback onStop(stop, [&] {
         canceller = std::jthread([statement](const std::stop_token& returned) {
-            std::mutex mutex;
-            std::unique_lock lock(mutex);
-            std::condition_variable_any pause;
             while (!returned.stop_requested()) {
                 SQLCancel(statement);
-                pause.wait_for(lock, returned, odbcPollInterval, [] { return false; });
+                pauseFor(odbcPollInterval, returned);
             }
         });
     });

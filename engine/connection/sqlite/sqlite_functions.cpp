@@ -2,7 +2,6 @@
 
 #include "base/text.h"
 
-#include <QCryptographicHash>
 #include <fmt/format.h>
 #include <sqlite3.h>
 
@@ -36,8 +35,7 @@ void md5Function(sqlite3_context* context, int /*count*/, sqlite3_value** values
     if (sqlite3_value_type(values[0]) == SQLITE_NULL)
         return;
     const char* text = argumentText(values[0]);
-    const QByteArray hex =
-        QCryptographicHash::hash({text, sqlite3_value_bytes(values[0])}, QCryptographicHash::Md5).toHex();
+    const std::string hex = md5Hex({text, static_cast<std::size_t>(sqlite3_value_bytes(values[0]))});
     sqlite3_result_text(context, hex.data(), hex.size(), SQLITE_TRANSIENT);
 }
 

@@ -1,5 +1,6 @@
 #include "dialect/mariadb/mariadb_dialect.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "dialect/mariadb/mariadb_keys.h"
 #include "dialect/mariadb/mariadb_session.h"
@@ -33,9 +34,7 @@ public:
         return connectMariaDb(*this, access, std::move(stop));
     }
 
-    std::string quote(std::string_view identifier) const override {
-        return '`' + replaceAll(identifier, "`", "``") + '`';
-    }
+    std::string quote(std::string_view identifier) const override { return inQuotes(identifier, '`'); }
 
     /// What a backslash means depends on sql_mode, and hex does not.
     std::string literal(std::string_view text) const override {
@@ -46,6 +45,10 @@ public:
 
     std::string render(const Relation& relation) const override {
         return StandardDialect::render({{}, relation.schema, relation.identifier, relation.quoting});
+    }
+
+    std::string asText(std::string_view expression) const override {
+        return fmt::format("cast({} as char)", expression);
     }
 
     /// A literal cannot carry an offset, and a TIMESTAMP reads it in the session's zone. So that is tested by

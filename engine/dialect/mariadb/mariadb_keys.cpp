@@ -41,8 +41,9 @@ std::string prefixOf(std::string_view row, const std::vector<std::string>& longK
 KeyLookup::KeyLookup(const Merge& merge) : m_keys(merge.keys) {
     int characters = 0;
     for (const std::string& key : merge.keys) {
-        const auto staged = stringLength(findColumn(merge.stageShape, key));
-        const auto kept = merge.tableShape.empty() ? staged : stringLength(findColumn(merge.tableShape, key));
+        const auto staged = stringLength(findColumn(merge.stageColumns, key));
+        const auto kept =
+            merge.tableColumns.empty() ? staged : stringLength(findColumn(merge.tableColumns, key));
         const int length = staged && kept ? std::max(*staged, *kept) : 0;
         characters += length;
         (length > 0 ? m_longKeys : m_shortKeys).push_back(key);

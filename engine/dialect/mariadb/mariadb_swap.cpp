@@ -1,5 +1,6 @@
 #include "dialect/mariadb/mariadb_swap.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "dialect/standard/standard_dialect.h"
 

@@ -1,10 +1,12 @@
 #include "dialect/postgres/postgres_dialect.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "dialect/postgres/postgres_indexes.h"
 #include "dialect/postgres/postgres_partitions.h"
 #include "dialect/postgres/postgres_session.h"
 #include "dialect/postgres/postgres_swap.h"
+#include "dialect/postgres/postgres_text.h"
 #include "dialect/postgres/postgres_time.h"
 #include "dialect/standard/standard_dialect.h"
 
@@ -20,7 +22,7 @@ public:
     using StandardDialect::StandardDialect;
 
     Capabilities capabilities() const override {
-        return {.rereadsStages = true, .partitions = PartitionSwap::NativeTables};
+        return {.rereadsStages = true, .microbatchNeedsKey = true, .partitions = PartitionSwap::NativeTables};
     }
     std::size_t maxIdentifierBytes() const override { return 63; }
 
@@ -96,20 +98,9 @@ public:
         return {indexPostgresBlocks(*this, table, columns)};
     }
 
-    /// A table that was never analysed is taken to have 80 rows a block.
-    Result<std::int64_t> estimateRows(Connection& connection, const Relation& table,
-                                      std::stop_token stop) const override {
-        TRY_ASSIGN(
-            const auto found,
-            query(
-                connection,
-                fmt::format(
-                    "select (pg_relation_size(oid) / current_setting('block_size')::int\n"
-                    "  * case when reltuples > 0 and relpages > 0 then reltuples / relpages else 80 end)::bigint\n"
-                    "from pg_class where oid = to_regclass({})",
-                    regclassText(*this, table)),
-                std::move(stop)));
-        return found.rows.empty() ? 0 : parseInteger(found.rows[0][0].value_or("")).value_or(0);
+    Result<IndexNeed> indexNeed(Connection& connection, const Relation& table,
+                                std::span<const std::string> columns, std::stop_token stop) const override {
+        return postgresIndexNeed(*this, connection, table, columns, std::move(stop));
     }
 
     std::string drop(const Relation& relation, RelationKind kind) const override {

@@ -11,4 +11,8 @@ std::string createPostgresIndex(const Dialect& dialect, const Relation& table, c
 std::string indexPostgresBlocks(const Dialect& dialect, const Relation& table,
                                 std::span<const std::string> columns);
 
+/// For `Dialect::indexNeed`.
+Result<IndexNeed> postgresIndexNeed(const Dialect& dialect, Connection& connection, const Relation& table,
+                                    std::span<const std::string> columns, std::stop_token stop);
+
 } // namespace daybook

@@ -1,7 +1,8 @@
 #include "dialect/postgres/postgres_partitions.h"
 
+#include "base/containers.h"
 #include "base/text.h"
-#include "dialect/postgres/postgres_swap.h"
+#include "dialect/postgres/postgres_text.h"
 #include "dialect/standard/time_sql.h"
 
 #include <fmt/format.h>
@@ -43,8 +44,7 @@ Statements exchangePartitions(const Dialect& dialect, const PartitionWrite& writ
         "  end loop;\n  execute format('drop table %s', fresh);\nend",
         regclassText(dialect, parent), regclassText(dialect, write.table), write.token.size() + 1);
     Statements statements{createRangePartitioned(dialect, parent, write.table, write.field), partitions};
-    std::ranges::move(dialect.replaceRows(parent, write.stage, write.columns, {}),
-                      std::back_inserter(statements));
+    append(statements, dialect.replaceRows(parent, write.stage, write.columns, {}));
     statements.push_back(doBlock(exchange));
     return statements;
 }

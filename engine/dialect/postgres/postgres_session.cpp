@@ -2,7 +2,7 @@
 
 #include "base/secrets.h"
 #include "base/text.h"
-#include "dialect/postgres/postgres_swap.h"
+#include "dialect/postgres/postgres_text.h"
 #include "dialect/standard/odbc_target.h"
 #include "sql/scanner.h"
 
@@ -34,7 +34,7 @@ std::optional<std::string_view> unrecognisedString(std::string_view token) {
 std::string lineAt(std::string_view sent, qsizetype position) {
     std::size_t offset = 0;
     for (qsizetype seen = 0; offset < sent.size(); ++offset)
-        if ((sent[offset] & 0xC0) != 0x80 && ++seen == position)
+        if (!continuesCharacter(sent[offset]) && ++seen == position)
             break;
     const std::string_view before = sent.substr(0, offset);
     const auto hidden = std::ssize(split(before, hidingMark)) - 1;

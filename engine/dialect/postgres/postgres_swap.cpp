@@ -1,6 +1,7 @@
 #include "dialect/postgres/postgres_swap.h"
 
 #include "base/text.h"
+#include "dialect/postgres/postgres_text.h"
 
 #include <fmt/format.h>
 
@@ -116,21 +117,6 @@ constexpr std::string_view swapAndRestore =
 end)";
 
 } // namespace
-
-std::string dollarQuoted(std::string_view text) {
-    std::string tag = "$daybook";
-    while (text.find(tag) != std::string_view::npos)
-        tag += 'x';
-    return fmt::format("{0}${1}{0}$", tag, text);
-}
-
-std::string doBlock(std::string_view body) {
-    return "do " + dollarQuoted(fmt::format(" {} ", body));
-}
-
-std::string regclassText(const Dialect& dialect, const Relation& relation) {
-    return dialect.literal(dialect.render({{}, relation.schema, relation.identifier, relation.quoting}));
-}
 
 std::string postgresSwap(const Dialect& dialect, const Relation& live, const Relation& built,
                          std::span<const Relation> expendable) {

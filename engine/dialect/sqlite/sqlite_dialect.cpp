@@ -1,5 +1,6 @@
 #include "dialect/sqlite/sqlite_dialect.h"
 
+#include "base/containers.h"
 #include "base/text.h"
 #include "connection/sqlite/sqlite_connection.h"
 #include "dialect/sqlite/sqlite_time.h"

@@ -1,3 +1,4 @@
+#include "base/containers.h"
 #include "base/text.h"
 #include "dialect/standard/standard_dialect.h"
 

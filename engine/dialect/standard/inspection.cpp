@@ -140,9 +140,10 @@ Result<bool> StandardDialect::sessionIsUtc(Connection& connection, std::stop_tok
            utc.match(QString::fromStdString(result.rows[0][0].value_or(""))).hasMatch();
 }
 
-Result<std::int64_t> StandardDialect::estimateRows(Connection& /*connection*/, const Relation& /*table*/,
-                                                   std::stop_token /*stop*/) const {
-    return 0;
+Result<IndexNeed> StandardDialect::indexNeed(Connection& /*connection*/, const Relation& /*table*/,
+                                             std::span<const std::string> /*columns*/,
+                                             std::stop_token /*stop*/) const {
+    return {};
 }
 
 Result<bool> StandardDialect::readsWhole(Connection& /*connection*/, std::string_view /*select*/,

@@ -12,11 +12,11 @@ Relation StandardDialect::home() const {
 }
 
 std::string StandardDialect::quote(std::string_view identifier) const {
-    return '"' + replaceAll(identifier, "\"", "\"\"") + '"';
+    return inQuotes(identifier, '"');
 }
 
 std::string StandardDialect::literal(std::string_view text) const {
-    return '\'' + replaceAll(text, "'", "''") + '\'';
+    return inQuotes(text, '\'');
 }
 
 std::string StandardDialect::render(const Relation& relation) const {
@@ -43,8 +43,8 @@ std::string StandardDialect::schemaLiteral(const Relation& relation) const {
     return literal(folded(relation.schema, relation.quoting.schema));
 }
 
-std::string StandardDialect::quotedNames(std::span<const Column> columns, std::string_view separator) const {
-    return joinMapped(columns, separator, [&](const Column& column) { return quote(column.name); });
+std::string StandardDialect::quotedNames(std::span<const Column> columns) const {
+    return joinMapped(columns, ", ", [&](const Column& column) { return quote(column.name); });
 }
 
 std::string StandardDialect::lockName(const Relation& table) const {
@@ -52,7 +52,7 @@ std::string StandardDialect::lockName(const Relation& table) const {
 }
 
 std::string StandardDialect::asText(std::string_view expression) const {
-    return fmt::format("cast({} as {})", expression, flavour() == sql::Flavour::MySql ? "char" : "text");
+    return fmt::format("cast({} as text)", expression);
 }
 
 std::string StandardDialect::inWindow(const TimeColumn& column, const Window& window,
@@ -104,10 +104,6 @@ std::string StandardDialect::seedType(SeedType type) const {
     case SeedType::Text: break;
     }
     return "text";
-}
-
-void append(Statements& statements, const Statements& more) {
-    statements.insert(statements.end(), more.begin(), more.end());
 }
 
 } // namespace daybook

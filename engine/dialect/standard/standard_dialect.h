@@ -55,8 +55,8 @@ public:
     Statements createIndex(const Relation& table, const Index& index) const override;
     std::optional<Index> rangeIndex(const std::string& column) const override;
     Statements indexBlocks(const Relation& table, std::span<const std::string> columns) const override;
-    Result<std::int64_t> estimateRows(Connection& connection, const Relation& table,
-                                      std::stop_token stop) const override;
+    Result<IndexNeed> indexNeed(Connection& connection, const Relation& table,
+                                std::span<const std::string> columns, std::stop_token stop) const override;
     std::string drop(const Relation& relation, RelationKind kind) const override;
     std::string addColumn(const Relation& table, const Column& column) const override;
     std::string dropColumn(const Relation& table, const Column& column) const override;
@@ -126,7 +126,7 @@ protected:
                                                 std::stop_token stop) const;
     std::string schemaLiteral(const Relation& relation) const;
     std::string nameLiteral(const Relation& relation) const { return literal(catalogName(relation)); }
-    std::string quotedNames(std::span<const Column> columns, std::string_view separator = ", ") const;
+    std::string quotedNames(std::span<const Column> columns) const;
     /// The same name for a table on every machine, however it is quoted.
     std::string lockName(const Relation& table) const;
     std::string insertStage(const Relation& table, const Relation& stage,
@@ -143,7 +143,5 @@ private:
 std::string mergeCondition(const Merge& merge);
 /// `column = DBT_INTERNAL_SOURCE.column, ...`, each target with the prefix.
 std::string mergeAssignments(const Merge& merge, std::string_view prefix = {});
-
-void append(Statements& statements, const Statements& more);
 
 } // namespace daybook

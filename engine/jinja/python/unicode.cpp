@@ -10,10 +10,6 @@
 namespace daybook::jinja {
 namespace {
 
-bool continuesCharacter(char byte) {
-    return (byte & 0xC0) == 0x80;
-}
-
 bool breaksLine(char32_t c) {
     return (c >= '\n' && c <= '\r') || (c >= 0x1C && c <= 0x1E) || c == 0x85 || c == 0x2028 || c == 0x2029;
 }

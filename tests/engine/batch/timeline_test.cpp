@@ -1,5 +1,5 @@
 #include "batch/batch_set.h"
-#include "support/scratch.h"
+#include "support/must.h"
 
 #include <gmock/gmock.h>
 
@@ -7,10 +7,6 @@ namespace daybook::test {
 namespace {
 
 using namespace std::chrono_literals;
-
-Instant at(std::string_view text) {
-    return TimeZone().instant(parseTime(text).value());
-}
 
 Timeline in(std::string_view zone, Grain grain) {
     return {grain, must(TimeZone::named(zone))};
@@ -22,7 +18,7 @@ std::string listed(const Timeline& timeline, BatchRange range) {
 
 TEST(Timeline, NamesEachGrain) {
     const auto id = [](Grain grain) {
-        return Timeline{grain}.id(Timeline{grain}.batchAt(at("2024-10-06 13:59")));
+        return Timeline{grain}.id(Timeline{grain}.batchAt(utc("2024-10-06 13:59")));
     };
     EXPECT_EQ(id(Grain::Hour), "2024-10-06T13");
     EXPECT_EQ(id(Grain::Day), "2024-10-06");
@@ -32,13 +28,13 @@ TEST(Timeline, NamesEachGrain) {
 
 TEST(Timeline, LooksBackFromNow) {
     const Timeline days;
-    EXPECT_EQ(listed(days, days.recent(at("2024-10-11 09:00"), 4)), "2024-10-07..2024-10-11");
-    EXPECT_EQ(listed(days, days.recent(at("2024-10-11"), 1)), "2024-10-09..2024-10-10");
+    EXPECT_EQ(listed(days, days.recent(utc("2024-10-11 09:00"), 4)), "2024-10-07..2024-10-11");
+    EXPECT_EQ(listed(days, days.recent(utc("2024-10-11"), 1)), "2024-10-09..2024-10-10");
 }
 
 TEST(Timeline, WidensARangeToWholeBatches) {
     const Timeline days;
-    EXPECT_EQ(listed(days, days.covering({at("2024-10-06 05:00"), at("2024-10-08")})),
+    EXPECT_EQ(listed(days, days.covering({utc("2024-10-06 05:00"), utc("2024-10-08")})),
               "2024-10-06..2024-10-07");
 }
 
@@ -54,7 +50,7 @@ TEST(Timeline, DaysFollowTheClockChanges) {
 
 TEST(Timeline, ARepeatedHourCarriesItsOffset) {
     const Timeline hours = in("America/Los_Angeles", Grain::Hour);
-    const Batch first = hours.batchAt(at("2024-11-03 08:00"));
+    const Batch first = hours.batchAt(utc("2024-11-03 08:00"));
     EXPECT_EQ(hours.id(first), "2024-11-03T01-07:00");
     EXPECT_EQ(hours.id(first + 1), "2024-11-03T01-08:00");
     EXPECT_EQ(hours.batchOfKey("2024-11-03 01:00:00"), first + 1);
@@ -66,7 +62,7 @@ TEST(Timeline, WindowsTileAndIdsRoundTripInAwkwardZones) {
         for (const Grain grain : {Grain::Hour, Grain::Day, Grain::Month}) {
             const Timeline timeline = in(zone, grain);
             for (const Batch batch :
-                 BatchSet(timeline.covering({at("2018-01-01"), at("2019-01-01")})).batches()) {
+                 BatchSet(timeline.covering({utc("2018-01-01"), utc("2019-01-01")})).batches()) {
                 const Window window = timeline.window(batch);
                 ASSERT_EQ(timeline.covering(window), (BatchRange{batch, batch})) << zone;
                 ASSERT_EQ(must(timeline.parseId(timeline.id(batch))).first, batch)

@@ -66,8 +66,4 @@ std::string SampleProject::problems() {
     return joinMapped(manifest().problems, "\n", [](const Diagnostic& problem) { return toText(problem); });
 }
 
-Instant utc(std::string_view text) {
-    return TimeZone().instant(*parseTime(text));
-}
-
 } // namespace daybook::test

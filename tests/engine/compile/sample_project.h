@@ -36,6 +36,4 @@ protected:
     std::shared_ptr<const Manifest> loaded;
 };
 
-Instant utc(std::string_view text);
-
 } // namespace daybook::test

@@ -30,8 +30,7 @@ protected:
 };
 
 TEST_F(Seeds, TypesAreInferredAsDbtInfersThem) {
-    const Dialect& dialect = *manifest().dialect;
-    const auto keep = loaded;
+    const auto dialect = manifest().dialect;
     using enum SeedType;
     const std::tuple<const char*, SeedType, const char*> cases[] = {
         {"1\n-007\nNULL\n2.0", Integer, "(1), (-7), (null), (2)"},
@@ -47,7 +46,7 @@ TEST_F(Seeds, TypesAreInferredAsDbtInfersThem) {
         {"1\nit's; drop --\nyes", Text, "('1'), ('it''s; drop --'), ('yes')"},
     };
     for (const auto& [cells, type, values] : cases)
-        EXPECT_EQ(shown(std::string("a\n") + cells), "\"a\" " + dialect.seedType(type) + ": " + values);
+        EXPECT_EQ(shown(std::string("a\n") + cells), "\"a\" " + dialect->seedType(type) + ": " + values);
 }
 
 TEST_F(Seeds, FollowTheirConfigs) {

@@ -1,6 +1,5 @@
 #include "base/text.h"
 #include "design/advice.h"
-#include "design/file_kind.h"
 #include "design/node_settings.h"
 #include "design/preview.h"
 #include "design_shop.h"
@@ -103,10 +102,10 @@ TEST(SuggestedSettings, HaveAValueOnlyWhereTheMessageNamesOne) {
     EXPECT_EQ(suggested("dbt knows nothing of daybook_time_zone"), "");
 }
 
-TEST(FileKinds, IgnoreTheCaseOfTheExtension) {
-    EXPECT_EQ(kindOfFile("models/Sales.SQL"), FileKind::Sql);
-    EXPECT_EQ(kindOfFile("models.sql/notes"), FileKind::Other);
-    EXPECT_EQ(kindOfFile("sql"), FileKind::Other);
+TEST(SuggestedRebuild, IsFoundWhereverItStandsInTheSentence) {
+    EXPECT_TRUE(suggestsRebuild("Run with --full-refresh."));
+    EXPECT_TRUE(suggestsRebuild("Cast it, or run with --full-refresh."));
+    EXPECT_FALSE(suggestsRebuild("the table is not partitioned, which --full-refresh would change"));
 }
 
 TEST(FormText, RefusesWhatWouldBreakTheModel) {

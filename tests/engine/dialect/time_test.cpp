@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "dialect/catalog.h"
-#include "support/servers.h"
+#include "support/warehouse.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>

@@ -2,6 +2,7 @@
 #include "jinja/json.h"
 #include "jinja/operations.h"
 #include "rendering.h"
+#include "support/must.h"
 
 #include <gmock/gmock.h>
 
@@ -155,7 +156,7 @@ TEST(Host, TheClockIsTheContexts) {
         using DictContext::DictContext;
         Instant now() override {
             ++reads;
-            return TimeZone().instant(*parseTime("2024-10-11 20:30"));
+            return test::utc("2024-10-11 20:30");
         }
         int reads = 0;
     } context({{"modules", modules()}});

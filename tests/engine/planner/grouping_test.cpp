@@ -1,4 +1,4 @@
-#include "planner/grouping.h"
+#include "planner/microbatch/grouping.h"
 
 #include <gmock/gmock.h>
 

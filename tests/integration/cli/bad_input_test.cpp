@@ -1,7 +1,6 @@
 #include "base/text.h"
 #include "shop.h"
-
-#include <QTcpServer>
+#include "support/server_process.h"
 
 namespace daybook::test {
 namespace {
@@ -27,20 +26,14 @@ protected:
             "dbname: shop, schema: public, " +
                 moreKeys + "}\n");
     }
-
-    static int closedPort() {
-        QTcpServer server;
-        server.listen(QHostAddress::LocalHost);
-        return server.serverPort();
-    }
 };
 
 TEST_F(BadInput, AWrongOrMissingConfig) {
     project.model("sales",
                   replaceAll(microbatch, "'day'", "'week'") + "select * from {{ ref('stg_sales') }}");
     expectRefusal(1, {"run", "-s", "sales"}, {"models/sales.sql:1", "batch_size", "month"});
-    project.model("sales", replaceAll(microbatch, "begin='2024-10-01', ", "") +
-                               "select * from {{ ref('stg_sales') }}");
+    project.model("sales",
+                  replaceAll(microbatch, "begin='2024-10-01',", "") + "select * from {{ ref('stg_sales') }}");
     expectRefusal(1, {"run", "-s", "sales"}, {"models/sales.sql", "begin"});
     expectRefusal(1, {"status"}, {"models/sales.sql", "begin"});
 }
@@ -75,12 +68,12 @@ TEST_F(BadInput, BrokenYaml) {
 }
 
 TEST_F(BadInput, AMissingDriver) {
-    usePostgres(fmt::format("port: {}, odbc_driver: No Such Driver", closedPort()));
+    usePostgres(fmt::format("port: {}, odbc_driver: No Such Driver", freeLoopbackPort()));
     expectRefusal(2, {"run"}, {"error:", "No Such Driver", "odbc"});
 }
 
 TEST_F(BadInput, AnUnreachableServer) {
-    const std::string port = std::to_string(closedPort());
+    const std::string port = std::to_string(freeLoopbackPort());
     usePostgres("port: " + port);
     expectRefusal(2, {"run"}, {"error:", "127.0.0.1", port});
     expectRefusal(2, {"status"}, {"error:", port});

@@ -119,9 +119,13 @@ TEST_F(Commands, AHeldBatchWaitsForAllowDelete) {
 }
 
 TEST_F(Commands, NewestFirstTurnsThePlanRound) {
+    project.model("sales", microbatchCall("sold_at", "meta={'daybook_merge_batches': 'never'}") +
+                               "select * from {{ ref('stg_sales') }}");
     expectExit(0, {"run"});
-    const auto plan = json({"backfill", "--batches", "2024-10-01,2024-10-04", "--newest-first", "--dry-run"});
-    EXPECT_EQ(plan["jobs"][0]["steps"][0]["batches"].back(), "2024-10-04");
+    Words command{"backfill", "--batches", "2024-10-01,2024-10-04", "--dry-run"};
+    EXPECT_EQ(json(command)["jobs"][0]["steps"][0]["batches"], Words{"2024-10-01"});
+    command.emplace_back("--newest-first");
+    EXPECT_EQ(json(command)["jobs"][0]["steps"][0]["batches"], Words{"2024-10-04"});
 }
 
 TEST_F(Commands, DebugChecksTheConnection) {

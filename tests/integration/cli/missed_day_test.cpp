@@ -70,8 +70,7 @@ TEST_P(MissedDay, SendsTheStatementsThatWerePreviewed) {
     EXPECT_EQ(warehouse.count("sales"), 22);
 }
 
-INSTANTIATE_TEST_SUITE_P(On, MissedDay, testing::ValuesIn(allEngines),
-                         [](const auto& each) { return engineName(each.param); });
+INSTANTIATE_TEST_SUITE_P(On, MissedDay, testing::ValuesIn(allEngines), testing::PrintToStringParamName());
 
 } // namespace
 } // namespace daybook::test

@@ -43,9 +43,7 @@ public:
         return nlohmann::json::parse(expectExit(code, arguments).out);
     }
 
-    inline static const std::string microbatch =
-        "{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='sold_at', "
-        "begin='2024-10-01', lookback=4, batch_size='day') }}\n";
+    inline static const std::string microbatch = microbatchCall("sold_at", "lookback=4");
 
     TestWarehouse warehouse;
     TestProject project;

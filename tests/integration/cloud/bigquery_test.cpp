@@ -247,6 +247,20 @@ drop table if exists `p`.`d`.`売上__daybook_RUN`
 )sql");
 }
 
+TEST_F(BigQuery, AResumedRebuildStartsAgainAsNothingShowsWhatChanged) {
+    model(
+        "materialized='incremental', incremental_strategy='microbatch', event_time='created_at', begin='2024-04-03', "
+        "batch_size='day', partition_by={'field': 'created_at'}, require_partition_filter=true");
+    warehouse.answer("daybook_rows", {"2024-04-03|2"});
+    warehouse.refuse(" copy ", "Backend error");
+    run({.fullRefresh = true}, Outcome::Failed);
+    EXPECT_THAT(messages, HasSubstr("Backend error"));
+    warehouse.answer(" copy ", {});
+    EXPECT_THAT(run({.command = Command::Retry}),
+                AllOf(testing::StartsWith("\ndrop table if exists `p`.`d`.`売上__daybook_RUN`"),
+                      Not(HasSubstr("delete from"))));
+}
+
 TEST(BigQueryCatalog, WithoutALocationGrantsAreReadWhereTheDatasetIs) {
     Recording warehouse;
     warehouse.answer("@@location", {"asia-northeast1"});

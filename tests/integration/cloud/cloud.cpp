@@ -1,6 +1,7 @@
 #include "integration/cloud/cloud.h"
 
 #include "base/text.h"
+#include "support/project.h"
 
 #include <QRegularExpression>
 #include <fmt/format.h>
@@ -24,7 +25,7 @@ Workspace Cloud::open(const RunRequest& request) {
     options.projectDir = folder.path();
     options.profilesDir = folder.path();
     options.fullRefresh = request.fullRefresh;
-    Workspace workspace = must(openWorkspace(options, TimeZone().instant(*parseTime("2024-04-03 09:00"))));
+    Workspace workspace = must(openWorkspace(options, utc("2024-04-03 09:00")));
     workspace.connect = warehouse.connector();
     return workspace;
 }
@@ -38,7 +39,7 @@ std::string Cloud::run(const RunRequest& request, Outcome expected) {
     const PreparedRun prepared = must(prepareRun(workspace, request));
     warehouse.clear();
     const RunSummary summary = must(executeRun(workspace, prepared, [](const RunEvent&) {}));
-    messages = joinMapped(summary.jobs, "\n", [](const JobFinished& job) { return job.message; });
+    messages = test::messages(summary);
     EXPECT_EQ(outcomeName(summary.outcome), outcomeName(expected)) << messages;
     static const QRegularExpression token("(?<=_)[0-9a-f]{12}\\b");
     static const QRegularExpression lookup("^select .*information_schema|^describe table",

@@ -25,20 +25,14 @@ std::string Contract::run(const RunRequest& request, Outcome expected) {
         if (const auto* statement = std::get_if<StatementFinished>(&event))
             sent.push_back(statement->sql);
     });
-    std::string messages = joinMapped(summary.jobs, "\n", [](const JobFinished& job) { return job.message; });
-    EXPECT_EQ(outcomeName(summary.outcome), outcomeName(expected)) << messages;
-    return messages;
+    EXPECT_EQ(outcomeName(summary.outcome), outcomeName(expected)) << messages(summary);
+    return messages(summary);
 }
 
 std::string Contract::content(std::string_view table) const {
     const auto rows =
         warehouse.rows("select id, amount from " + warehouse.table(table) + " order by id, amount");
     return replaceAll(join(rows, " "), "|", ":");
-}
-
-std::string Contract::notes(const RunRequest& request) const {
-    return joinMapped(project.plan(request).jobs.at(0).notes, "\n",
-                      [](const Note& note) { return note.text; });
 }
 
 } // namespace daybook::test

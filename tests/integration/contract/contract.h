@@ -15,7 +15,6 @@ protected:
     std::string run(const RunRequest& request = {}, Outcome expected = Outcome::Succeeded);
     /// Each row of the table as `id:amount`, in order.
     std::string content(std::string_view table = "sales") const;
-    std::string notes(const RunRequest& request = {}) const;
 
     TestWarehouse warehouse;
     TestProject project{warehouse};

@@ -307,7 +307,7 @@ TEST_F(PostgresCopy, AFirstBuildWithNullPartitionsOrNoRowsLeavesNothingAmiss) {
 TEST_F(PostgresCopy, APlainTableGetsTheSameRowsAndThePlanSaysHow) {
     warehouse.execute("create table sales as table events; update events set amount = 2");
     model();
-    EXPECT_THAT(notes(), HasSubstr("the table is not partitioned"));
+    EXPECT_THAT(notes(project.plan()), HasSubstr("the table is not partitioned"));
     run();
     EXPECT_EQ(content(), "1:1 2:1 3:2 4:2 5:2 6:2 7:1 8:1 9:1 10:1");
 }

@@ -114,6 +114,10 @@ TEST_P(Strategies, ASeedIsNotCutToItsDeclaredType) {
     project.write("seeds/shops.yml", "seeds: [{name: shops, config: {column_types: {name: varchar(3)}}}]");
     const bool keepsAnyLength = GetParam() == Engine::Sqlite;
     run({.command = Command::Seed}, keepsAnyLength ? Outcome::Succeeded : Outcome::Failed);
+    if (keepsAnyLength)
+        EXPECT_THAT(warehouse.rows("select name from shops"), ElementsAre("abcdef"));
+    else
+        EXPECT_THAT(warehouse.relations(), ElementsAre("events"));
 }
 
 TEST_P(Strategies, OverwriteWithoutPartitionsSaysWhatToAdd) {

@@ -28,13 +28,12 @@ Ledger::Ledger(Engine engine, LedgerModel ledgerModel) : warehouse(engine), mode
     warehouse.execute(fmt::format("create table t (id integer, ts {}, v bigint)", warehouse.timestampType()));
     project.source("t", "ts");
     project.now = fmt::format("2024-10-{} 23:30:00", ledgerDays);
-    project.model(
-        "m", fmt::format("{{{{ config(materialized='incremental', incremental_strategy='microbatch', "
-                         "event_time='ts', batch_size='day', begin='2024-10-01', lookback=3{}{}) }}}}\n{}",
-                         model == LedgerModel::KeyedCopy || model == LedgerModel::Ranked ? ", unique_key='id'"
-                                                                                         : "",
-                         model == LedgerModel::OneByOne ? ", meta={'daybook_merge_batches': 'never'}" : "",
-                         replaceAll(selectOf(model), "{}", "{{ source('raw', 't') }}")));
+    const bool keyed = model == LedgerModel::KeyedCopy || model == LedgerModel::Ranked;
+    project.model("m", microbatchCall("ts", keyed ? "lookback=3, unique_key='id'"
+                                            : model == LedgerModel::OneByOne
+                                                ? "lookback=3, meta={'daybook_merge_batches': 'never'}"
+                                                : "lookback=3") +
+                           replaceAll(selectOf(model), "{}", "{{ source('raw', 't') }}"));
 }
 
 void Ledger::insert(const LedgerRows& rows) const {

@@ -156,8 +156,7 @@ models:
                                                         "relationships=2", "unique=0"));
 }
 
-INSTANTIATE_TEST_SUITE_P(On, Macros, testing::ValuesIn(allEngines),
-                         [](const auto& each) { return engineName(each.param); });
+INSTANTIATE_TEST_SUITE_P(On, Macros, testing::ValuesIn(allEngines), testing::PrintToStringParamName());
 
 } // namespace
 } // namespace daybook::test

@@ -1,6 +1,6 @@
 #include "base/text.h"
 #include "random_query.h"
-#include "sql/lineage.h"
+#include "sql/proof.h"
 
 #include <fmt/format.h>
 #include <gmock/gmock.h>
@@ -42,7 +42,7 @@ protected:
         SCOPED_TRACE(fmt::format("by {}: {}", grainName(grain), select));
         const Timeline timeline{grain, must(TimeZone::named(m_setting.modelZone))};
         const BatchRange range = batchesOf(timeline);
-        const sql::Lineage lineage = trace(select, timeline);
+        const sql::Proof proof = trace(select, timeline);
         const std::string whole = filtered(select, timeline, timeline.window(range));
         // A few random queries mix types in a way that the warehouse refuses.
         const auto columns = m_warehouse.dialect()->describe(m_warehouse.connection(), whole, {});
@@ -54,7 +54,7 @@ protected:
             const Window window = timeline.window(batch);
             const std::string part = filtered(select, timeline, window);
             std::ranges::move(datedRows(part), std::back_inserter(apart));
-            if (lineage.timeTraced) {
+            if (proof.timeTraced) {
                 EXPECT_EQ(count(part, "a is not null"),
                           count(part, m_warehouse.dialect()->inWindow(output, window, timeline.zone)));
             }
@@ -62,15 +62,15 @@ protected:
         std::vector<std::string> together = datedRows(whole);
         std::ranges::sort(together);
         std::ranges::sort(apart);
-        if (lineage.mergeable) {
-            EXPECT_TRUE(lineage.timeTraced);
+        if (proof.mergeable) {
+            EXPECT_TRUE(proof.timeTraced);
             EXPECT_EQ(together, apart);
         }
-        if (lineage.rowForRow) {
+        if (proof.rowForRow) {
             EXPECT_THAT(count(whole),
                         testing::AnyOf(inputRows("$sales", timeline), inputRows("$visits", timeline)));
         }
-        m_merged += lineage.mergeable && !together.empty() ? 1 : 0;
+        m_merged += proof.mergeable && !together.empty() ? 1 : 0;
         m_differed += together != apart ? 1 : 0;
     }
 
@@ -107,19 +107,19 @@ private:
         }
     }
 
-    sql::Lineage trace(const std::string& select, const Timeline& timeline) const {
+    sql::Proof trace(const std::string& select, const Timeline& timeline) const {
         using enum sql::TimeType;
         const std::vector<std::string> columns{"k", "v", "a", "b"};
         const auto type = m_setting.kind == TimeKind::Instant     ? Instant
                           : m_setting.kind == TimeKind::WallClock ? WallClock
                                                                   : Unknown;
-        return sql::traceLineage({.select = replaceAll(select, "$", ""),
-                                  .flavour = flavourOf(m_setting.engine),
-                                  .filtered = {{"sales", "a", type, columns}, {"visits", "a", type, columns}},
-                                  .whole = {{"lookup", columns}},
-                                  .eventTime = "a",
-                                  .timeline = timeline,
-                                  .sessionInZone = m_setting.sessionZone == m_setting.modelZone});
+        return sql::prove({.select = replaceAll(select, "$", ""),
+                           .flavour = flavourOf(m_setting.engine),
+                           .filtered = {{"sales", "a", type, columns}, {"visits", "a", type, columns}},
+                           .whole = {{"lookup", columns}},
+                           .eventTime = "a",
+                           .timeline = timeline,
+                           .sessionInZone = m_setting.sessionZone == m_setting.modelZone});
     }
 
     std::string filtered(std::string select, const Timeline& timeline, const Window& window) const {

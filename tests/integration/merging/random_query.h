@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/servers.h"
+#include "support/warehouse.h"
 
 #include <random>
 

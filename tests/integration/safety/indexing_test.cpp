@@ -24,6 +24,7 @@ TEST_P(LongTable, IsIndexedOnceAndAloud) {
     EXPECT_THAT(notes(project.plan(backfillOf("2024-10-03"))), HasSubstr("daybook_index"));
     EXPECT_THAT(indexes(), IsEmpty());
     EXPECT_THAT(backfill(3), succeeds());
+    EXPECT_THAT(notes(project.plan(backfillOf("2024-10-04"))), Not(HasSubstr("daybook_index")));
     EXPECT_THAT(backfill(4), succeeds());
     EXPECT_THAT(indexes(), ElementsAre("brin (id, ts)"));
     EXPECT_EQ(ids("id < 1000"), allIds);
@@ -38,6 +39,7 @@ TEST_P(LongTable, StillGivesUpAKeyThatHasMoved) {
 
 TEST_P(LongTable, KeepsToTheIndexesThatItHas) {
     sql("create index on m (ts, v)");
+    EXPECT_THAT(notes(project.plan(backfillOf("2024-10-03"))), HasSubstr("daybook_index"));
     EXPECT_THAT(backfill(3), succeeds());
     EXPECT_THAT(indexes(), ElementsAre("brin (id)", "btree (ts, v)"));
 }

@@ -1,3 +1,4 @@
+#include "plan/plan_text.h"
 #include "shop.h"
 
 #include <fmt/format.h>
@@ -137,6 +138,14 @@ TEST_P(Replacing, AFailedInsertBringsBackWhatWasDeleted) {
     EXPECT_EQ(ids("v = 0"), allIds);
 }
 
+TEST_P(Replacing, ANewTableAsksForItsIndexOnce) {
+    model(copy, "indexes=[{'columns': ['id'], 'unique': true}]");
+    const std::string plan = planText(project.plan(backfillOf("2024-10-03")));
+    EXPECT_EQ(split(plan, "unique index").size(), 2U) << plan;
+    EXPECT_THAT(backfill(3), succeeds());
+    EXPECT_FALSE(warehouse.connection().execute("insert into m (id) values (31)"));
+}
+
 TEST_P(Replacing, AnEmptyFirstBatchDoesNotNarrowTheTable) {
     sql("update t set v = 5000000000 where id = 52");
     build(
@@ -167,9 +176,11 @@ TEST_P(Replacing, ATableThatRoundsTimesDoublesNoRow) {
                     on(Engine::MariaDb) ? "datetime" : "timestamp"));
     sql("update t set ts = '2024-10-03 23:59:59.6' where id = 32");
     model(copy, "");
-    backfill(3);
-    backfill(3);
-    EXPECT_LE(ids("id = 32").size(), 1U);
+    // MariaDB cuts the fraction off, and SQLite keeps it.
+    const bool rounds = on(Engine::Postgres) || (on(Engine::MariaDb) && testsUseMySql());
+    for (int run = 0; run < 2; ++run)
+        EXPECT_THAT(backfill(3), EndsAs(rounds ? Outcome::Failed : Outcome::Succeeded));
+    EXPECT_EQ(ids(), (rounds ? Ids() : Ids{31, 32}));
 }
 
 TEST_P(Replacing, ADryRunWritesNothing) {

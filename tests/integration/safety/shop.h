@@ -1,6 +1,6 @@
 #pragma once
 
-#include "support/project.h"
+#include "support/five_days.h"
 
 #include <gmock/gmock.h>
 
@@ -12,19 +12,19 @@ using testing::HasSubstr;
 using testing::IsEmpty;
 using testing::Not;
 
-/// The source `t(id, ts, v)` has two rows a day, at 00:00 and 12:00, for 1 to 5 October 2024. Those of the
-/// 3rd have the ids 31 and 32, and v is 0. It is the evening of the 5th, and the model is `m`.
+/// The source of `addFiveDays`, whose model is `m`.
 class Shop : public testing::TestWithParam<Engine> {
 protected:
     static constexpr std::string_view keyed = "unique_key='id'";
     static constexpr std::string_view copy = "select id, ts, abs(v) as v from $t";
     static inline const Ids allIds{11, 12, 21, 22, 31, 32, 41, 42, 51, 52};
 
-    Shop();
+    Shop() { addFiveDays(warehouse, project); }
 
-    /// A microbatch model by day on `ts`. `$t` stands for the source, and `config` is further arguments.
     void model(std::string_view select = copy, std::string_view config = keyed,
-               std::string_view name = "m") const;
+               std::string_view name = "m") const {
+        project.model(name, modelOfFiveDays(select, config));
+    }
     /// The same, built from its beginning.
     void build(std::string_view select = copy, std::string_view config = keyed) const;
 
@@ -35,8 +35,7 @@ protected:
     RunSummary retry() const { return project.run({.command = Command::Retry}); }
 
     void sql(std::string_view statements) const { warehouse.execute(statements); }
-    /// Makes `abs(v)` overflow for the row, on every warehouse.
-    void poison(int id) const;
+    void poison(int id) const { poisonRow(warehouse, id); }
     Ids ids(std::string_view where = "true", std::string_view table = "m") const;
     /// An expression for `ts` moved by some hours.
     std::string shifted(int hours) const;
@@ -47,9 +46,7 @@ protected:
     TestProject project{warehouse};
 };
 
-std::string messages(const RunSummary& run);
 std::string heldBatches(const RunSummary& run);
-std::string notes(const Plan& plan);
 /// Waits, for a minute at most.
 bool eventually(const std::function<bool()>& condition);
 

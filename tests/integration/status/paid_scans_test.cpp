@@ -19,11 +19,8 @@ protected:
             "shop:\n  target: dev\n  outputs:\n    dev: {type: bigquery, method: oauth, project: p, dataset: d}\n");
         project.source("orders", "sold_on");
         for (const char* name : {"sales", "copy"})
-            project.model(
-                name,
-                "{{ config(materialized='incremental', incremental_strategy='microbatch', event_time='sold_on', "
-                "begin='2024-10-01', batch_size='day', partition_by={'field': 'sold_on'}) }}\n"
-                "select * from {{ source('raw', 'orders') }}");
+            project.model(name, test::microbatchCall("sold_on", "partition_by={'field': 'sold_on'}") +
+                                    "select * from {{ source('raw', 'orders') }}");
         recording.answer("is_hidden", {"sold_on|DATE"});
         recording.answer("is_partitioning_column", {"sold_on|DATE|20241001|2|1"});
     }

@@ -36,12 +36,8 @@ protected:
         warehouse.execute(expanded.toStdString());
     }
 
-    void model(const std::string& name, const std::string& select, const std::string& config = "",
-               const std::string& grain = "day") const {
-        project.model(
-            name, fmt::format("{{{{ config(materialized='incremental', incremental_strategy='microbatch', "
-                              "event_time='sold_at', begin='2024-10-01', batch_size='{}'{}) }}}}\n{}",
-                              grain, config, select));
+    void model(const std::string& name, const std::string& select, const std::string& config = "") const {
+        project.model(name, test::microbatchCall("sold_at", config) + select);
     }
 
     std::string dailySql(const std::string& from) const {
@@ -126,7 +122,7 @@ TEST_P(StatusTest, OnlyAChangeOfMeaningMakesBatchesOutdated) {
 }
 
 TEST_P(StatusTest, ARowChangedInPlaceShowsOnlyWithAChecksum) {
-    model("sales", copySql, ", meta={'daybook_checksum': true}");
+    model("sales", copySql, "meta={'daybook_checksum': true}");
     model("plain", copySql);
     run();
     sql("update $orders set amount = 6 where id = 31");
@@ -147,7 +143,7 @@ TEST_P(StatusTest, ALaterLoadedAtIsStale) {
 TEST_P(StatusTest, AFailedRerunLeavesAGoodDayFilled) {
     model("sales", copySql);
     run();
-    model("sales", copySql, ", pre_hook='select no_such_column'");
+    model("sales", copySql, "pre_hook='select no_such_column'");
     EXPECT_EQ(backfill("2024-10-03"), Outcome::Failed);
     const Calendar calendar = count();
     EXPECT_EQ(letters(calendar), "FFFFFE");
@@ -192,7 +188,7 @@ TEST_P(StatusTest, AGapShowsDownTheWholeChainAndOneBackfillClearsIt) {
     model("daily", dailySql("{{ ref('shown') }}"));
     model("monthly",
           "select min(sold_at) as sold_at, sum(amount) as amount from {{ ref('daily') }} having count(*) > 0",
-          "", "month");
+          "batch_size='month'");
     sql("delete from $orders where id in (31, 32)");
     run();
     sql("insert into $orders values (31, '2024-10-03 01:00:00', 5)");
@@ -218,7 +214,7 @@ TEST_P(StatusTest, ALaterRebuildOfTheParentIsStale) {
 }
 
 TEST_P(StatusTest, DaysWhoseKeysMovedOnAreNoGaps) {
-    model("sales", copySql, ", unique_key='id'");
+    model("sales", copySql, "unique_key='id'");
     run();
     sql("update $orders set sold_at = '2024-10-05 01:00:00' where id = 11;"
         "insert into $orders values (21, '2024-10-05 02:00:00', 1), (22, '2024-10-05 03:00:00', 1), (31, '2024-10-05 04:00:00', 1)");
@@ -287,7 +283,7 @@ TEST_P(StatusTest, TheCacheNeedsNoWarehouseAndTakesInLaterRuns) {
 }
 
 TEST_P(StatusTest, EachRelationIsCountedOnceWhateverTheGrainsThatReadIt) {
-    model("sales", copySql, "", "hour");
+    model("sales", copySql, "batch_size='hour'");
     model("daily", dailySql("{{ ref('sales') }}"));
     model("other", copySql);
     run();

@@ -6,8 +6,7 @@
 
 namespace daybook::test {
 
-void waitUntilIdle(MainWindow& window) {
-    const BatchTools& tools = window.parts().tools;
+void waitUntilIdle(const BatchTools& tools) {
     waitUntil(
         [&] {
             return !tools.bridge.loading() && !tools.runs.busy() && !tools.calendars.loading() &&
@@ -47,6 +46,7 @@ void acceptPlan(QDialog* plan) {
             waitUntil([&] { return button->isEnabled(); }, "the plan");
             return click(plan, button->text());
         }
+    throw std::runtime_error("the plan has no primary button");
 }
 
 QString backfillBatches(MainWindow& window, const QString& list) {

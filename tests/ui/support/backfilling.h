@@ -6,7 +6,10 @@
 namespace daybook::test {
 
 /// Until no load, run or count is under way.
-void waitUntilIdle(MainWindow& window);
+void waitUntilIdle(const BatchTools& tools);
+inline void waitUntilIdle(MainWindow& window) {
+    waitUntilIdle(window.parts().tools);
+}
 /// Does something that leads to a run, and gives what the run's bar says once all is idle again.
 QString runBy(MainWindow& window, const std::function<void()>& act);
 

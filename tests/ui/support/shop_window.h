@@ -3,23 +3,12 @@
 #include "support/project.h"
 #include "ui/editor/sql_view.h"
 #include "ui/shell/main_window.h"
-#include "ui/support/ui_test.h"
+#include "ui/support/input.h"
 
 namespace daybook::test {
 
 /// Shows the window at 1366 by 768, and makes it the active one.
 void showWindow(MainWindow& window);
-/// To whatever has the focus, as a user's keys go.
-void press(Qt::Key key, Qt::KeyboardModifiers modifiers = {});
-void type(const QString& text);
-/// Replaces a field's text, by keys.
-void fill(const QWidget* parent, const QString& name, const QString& text);
-/// Picks from a combo box's list, by keys.
-void choose(const QWidget* parent, const QString& name, const QString& text);
-void clickRow(const QAbstractItemView* view, const QString& text);
-/// Clicks the item of the menu that is open.
-void clickMenuItem(const QString& text);
-QStringList rowsOf(const QAbstractItemView* view);
 
 /// A window on a project that starts empty.
 struct ProjectWindow {
