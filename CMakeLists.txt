@@ -1,5 +1,5 @@
 cmake_minimum_required(VERSION 3.25)
-project(Daybook VERSION 0.2.0 DESCRIPTION "Design and backfill time-batched dbt models" LANGUAGES CXX)
+project(Daybook VERSION 0.2.1 DESCRIPTION "Design and backfill time-batched dbt models" LANGUAGES CXX)
 
 set(CMAKE_CXX_STANDARD 20)
 set(CMAKE_CXX_STANDARD_REQUIRED ON)

@@ -1,6 +1,6 @@
 #include "base/time_zone.h"
+#include "ui/projects/remembered.h"
 #include "ui/shell/main_window.h"
-#include "ui/shell/remembered.h"
 
 #include <QApplication>
 #include <QCommandLineParser>

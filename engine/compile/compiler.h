@@ -3,15 +3,14 @@
 #include "compile/manifest.h"
 #include "dialect/catalog.h"
 #include "plan/outcome.h"
+#include "plan/plan.h"
 
 namespace daybook {
 
 /// A node's result, for `results` in on-run-end.
 struct NodeResult {
     NodeIndex node = 0;
-    Outcome outcome = Outcome::Succeeded;
-    std::string message;
-    Duration took{};
+    JobResult job;
 };
 
 struct CompileRequest {

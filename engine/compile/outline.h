@@ -18,9 +18,6 @@ std::vector<NodeInput> inputsOf(const Manifest& manifest, NodeIndex node);
 std::optional<NodeIndex> resolve(const Manifest& manifest, const Reference& reference,
                                  std::string_view package);
 
-/// The node's configs, with the bytes of each key and value, those of `config()` calls included.
-std::vector<Setting> locatedSettings(const Node& node);
-
 struct MacroOutline {
     std::string package; ///< `dbt` for Daybook's own, which have no file.
     std::string name;    ///< A generic test's starts with `test_`.

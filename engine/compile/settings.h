@@ -37,7 +37,7 @@ struct ConfigLevel {
 ConfigLevel configLevelOf(const Yaml& map);
 
 /// A node's configs, known to dbt or not. Those of a `config()` call have only the call's line and column,
-/// and count as computed, until `locatedSettings` in outline.h finds them.
+/// and count as computed: `findConfigArgument` tells more.
 class Settings {
 public:
     /// Lays a value over those so far, as dbt does: tags and hooks add up, and maps such as meta merge.

@@ -10,14 +10,6 @@
 namespace daybook {
 namespace {
 
-Result<Yaml> commandLineVars(const std::string& text) {
-    TRY_ASSIGN(Yaml vars, parseYaml(text, "--vars"));
-    if (!vars.isMap() && !vars.isNull())
-        return fail("--vars must be a YAML map",
-                    "Write it as '{name: value}', with a space after the colon.");
-    return vars;
-}
-
 void flattenKeys(const Yaml& map, const std::string& prefix, Target& target) {
     for (const YamlEntry& entry : map.entries()) {
         if (entry.value.isMap())
@@ -69,18 +61,6 @@ Result<Yaml> visibleTarget(const Setup& setup, const LoadOptions& options) {
     return Yaml::ofMap(std::move(entries));
 }
 
-Result<std::string> profileNameIn(const Yaml& projectFile, const Invocation& invocation) {
-    if (const QString named = qEnvironmentVariable("DBT_PROFILE"); !named.isEmpty())
-        return named.toStdString();
-    BaseContext context(invocation);
-    TRY_ASSIGN(const Yaml name, renderYaml(projectFile["profile"], "dbt_project.yml", context));
-    if (!name.isScalar())
-        return fail({.message = "the project names no profile",
-                     .file = "dbt_project.yml",
-                     .hint = "Add `profile:` with a name from profiles.yml."});
-    return name.text;
-}
-
 } // namespace
 
 Target targetOf(const Profile& profile, const std::filesystem::path& projectDir) {
@@ -105,6 +85,14 @@ const Yaml* Setup::findVar(std::string_view name, const Package& from) const {
             return &entry->value;
     }
     return nullptr;
+}
+
+Result<Yaml> commandLineVars(const std::string& text) {
+    TRY_ASSIGN(Yaml vars, parseYaml(text, "--vars"));
+    if (!vars.isMap() && !vars.isNull())
+        return fail("--vars must be a YAML map",
+                    "Write it as '{name: value}', with a space after the colon.");
+    return vars;
 }
 
 std::string optionsKeyOf(const LoadOptions& options) {

@@ -28,6 +28,8 @@ struct Setup {
     const Yaml* findVar(std::string_view name, const Package& from) const;
 };
 
+Result<Yaml> commandLineVars(const std::string& text);
+
 /// Equal for options under which unchanged files give the same nodes. The clock counts by the hour, which is
 /// the finest grain that a computed `begin` can matter to.
 std::string optionsKeyOf(const LoadOptions& options);

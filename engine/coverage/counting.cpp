@@ -95,6 +95,11 @@ std::string_view recipePart(const Tally& tally) {
     return std::string_view(tally.signature).substr(0, tally.signature.find(':'));
 }
 
+/// Whether two signatures were made by one recipe, so that a difference between them is one in the rows.
+bool comparable(const Tally& a, const Tally& b) {
+    return recipePart(a) == recipePart(b);
+}
+
 } // namespace
 
 Result<QueryResult> queryInZone(const Dialect& dialect, Connection& connection, const TimeZone& zone,
@@ -182,10 +187,6 @@ Counts countsOfPartitions(std::span<const PartitionRows> partitions) {
     }
     counts.batches = toTallies(std::move(gathered), counts.recipe);
     return counts;
-}
-
-bool comparable(const Tally& a, const Tally& b) {
-    return recipePart(a) == recipePart(b);
 }
 
 bool sameRows(const Tally& a, const Tally& b) {

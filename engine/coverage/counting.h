@@ -43,9 +43,6 @@ Result<QueryResult> queryInZone(const Dialect& dialect, Connection& connection, 
 
 Counts countsOfPartitions(std::span<const PartitionRows> partitions);
 
-/// Whether two signatures were made by one recipe, so that a difference between them is one in the rows.
-bool comparable(const Tally& a, const Tally& b);
-
 /// Whether nothing shows that the rows differ.
 bool sameRows(const Tally& a, const Tally& b);
 

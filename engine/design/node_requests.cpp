@@ -1,6 +1,6 @@
 #include "design/node_requests.h"
 
-#include "design/advice.h"
+#include "design/aids/advice.h"
 #include "design/preview.h"
 
 #include <fmt/format.h>

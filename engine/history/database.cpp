@@ -17,11 +17,12 @@ auto readable(Optional value, std::string_view text) {
     return *std::move(value);
 }
 
-} // namespace
-
+/// `day Asia/Tokyo`: a timeline as history stores it.
 std::string timelineKey(const Timeline& timeline) {
     return fmt::format("{} {}", grainName(timeline.grain), timeline.zone.name());
 }
+
+} // namespace
 
 bool Fields::null() {
     const bool isNull = sqlite3_column_type(m_statement, m_column) == SQLITE_NULL;

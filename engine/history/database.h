@@ -20,9 +20,6 @@ struct DatabaseError : std::runtime_error {
     bool damaged;
 };
 
-/// `day Asia/Tokyo`: a timeline as history stores it.
-std::string timelineKey(const Timeline& timeline);
-
 /// A row of a result, read from left to right.
 class Fields {
 public:

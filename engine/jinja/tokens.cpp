@@ -1,9 +1,9 @@
 #include "jinja/tokens.h"
 
+#include "base/text.h"
 #include "jinja/python/unicode.h"
 
 #include <algorithm>
-#include <array>
 
 namespace daybook::jinja {
 namespace {
@@ -181,47 +181,12 @@ std::vector<Token> tokenize(std::string_view source) {
 }
 
 bool isKeyword(std::string_view name) {
-    constexpr auto keywords = std::to_array<std::string_view>({"False",
-                                                               "None",
-                                                               "True",
-                                                               "and",
-                                                               "break",
-                                                               "call",
-                                                               "continue",
-                                                               "do",
-                                                               "docs",
-                                                               "elif",
-                                                               "else",
-                                                               "endcall",
-                                                               "enddocs",
-                                                               "endfilter",
-                                                               "endfor",
-                                                               "endif",
-                                                               "endmacro",
-                                                               "endmaterialization",
-                                                               "endraw",
-                                                               "endset",
-                                                               "endsnapshot",
-                                                               "endtest",
-                                                               "endwith",
-                                                               "false",
-                                                               "filter",
-                                                               "for",
-                                                               "if",
-                                                               "in",
-                                                               "is",
-                                                               "macro",
-                                                               "materialization",
-                                                               "none",
-                                                               "not",
-                                                               "or",
-                                                               "raw",
-                                                               "recursive",
-                                                               "set",
-                                                               "snapshot",
-                                                               "test",
-                                                               "true",
-                                                               "with"});
+    static const std::vector<std::string_view> keywords = split(
+        "False None True and break call continue do docs elif else "
+        "endcall enddocs endfilter endfor endif endmacro endmaterialization endraw endset endsnapshot endtest "
+        "endwith false filter for if in is macro materialization none not "
+        "or raw recursive set snapshot test true with",
+        " ");
     return std::ranges::binary_search(keywords, name);
 }
 

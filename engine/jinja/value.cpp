@@ -4,8 +4,6 @@
 #include "jinja/python/budget.h"
 #include "jinja/python/comparison.h"
 
-#include <unordered_map>
-
 namespace daybook::jinja {
 namespace {
 
@@ -59,47 +57,6 @@ template <class T>
 T& heldIn(const std::shared_ptr<void>& heap) {
     return static_cast<Held<T>*>(heap.get())->data;
 }
-
-/// Copies each container once, so that shared and circular parts keep their shape.
-class DeepCopier {
-public:
-    Value copy(const Value& original) {
-        Value result = shell(original);
-        while (!m_unfilled.empty()) {
-            const auto [from, to] = m_unfilled.back();
-            m_unfilled.pop_back();
-            fill(from, to);
-        }
-        return result;
-    }
-
-private:
-    Value shell(const Value& value) {
-        if (!value.isSequence() && !value.isDict() && !value.isSet())
-            return value;
-        Value& copy = m_copies[value.isSequence() ? static_cast<void*>(&value.asList()) : &value.asDict()];
-        if (copy.isMissing()) {
-            copy = value.isList()    ? Value(value.asList(), value.flavour())
-                   : value.isTuple() ? Value::tuple(value.asList(), value.flavour())
-                   : value.isDict()  ? Value(value.asDict())
-                                     : Value::set(value.asDict().keys());
-            m_unfilled.emplace_back(value, copy);
-        }
-        return copy;
-    }
-
-    void fill(const Value& from, const Value& to) {
-        if (to.isSequence())
-            for (Value& item : to.asList())
-                item = shell(item);
-        else if (to.isDict())
-            for (const auto& [key, value] : from.asDict())
-                to.asDict().set(key, shell(value));
-    }
-
-    std::unordered_map<const void*, Value> m_copies;
-    std::vector<std::pair<Value, Value>> m_unfilled;
-};
 
 } // namespace
 
@@ -189,10 +146,6 @@ bool Value::truthy() const {
     case Type::Object: return as()->truthy();
     }
     return false;
-}
-
-Value Value::deepCopy() const {
-    return DeepCopier().copy(*this);
 }
 
 bool Value::operator==(const Value& other) const {

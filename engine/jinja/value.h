@@ -25,8 +25,8 @@ struct Mark {
 /// The Python types that are held as a list or a tuple, but print or behave a little differently.
 enum class Flavour : std::uint8_t { Plain, Range, Keys, Values, Items, Generator, Group };
 
-/// A Python value. Copies are cheap and share their list, dict or set, as names do in Python: give a template
-/// a `deepCopy()` of anything that other renders also see.
+/// A Python value. Copies are cheap and share their list, dict or set, as names do in Python, so a template
+/// must not be given one that other renders also see.
 class Value {
 public:
     enum class Type : std::uint8_t {
@@ -121,8 +121,6 @@ public:
     /// Python's str(), which is what `{{ }}` prints, and repr().
     std::string str() const;
     std::string repr() const;
-    /// Shares no list, dict or set with this one. Objects stay shared.
-    Value deepCopy() const;
 
     /// Python's `==` and `is`.
     bool operator==(const Value& other) const;

@@ -59,6 +59,7 @@ struct JobResult {
     Outcome outcome = Outcome::Running;
     std::string message;
     Duration took{};
+    std::optional<std::int64_t> rows; ///< Written; for a data test, failing.
 };
 
 /// How a job stands among the others.

@@ -76,7 +76,7 @@ std::vector<NodeResult> nodeResults(const Manifest& manifest, const std::vector<
     for (std::size_t i = 0; i < jobs.size(); ++i)
         if (const auto index = manifest.find(nodes[i]);
             index && manifest.node(*index).kind != NodeKind::Operation)
-            results.push_back({*index, jobs[i].outcome, jobs[i].message, jobs[i].took});
+            results.push_back({*index, jobs[i]});
     return results;
 }
 

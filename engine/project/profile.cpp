@@ -80,6 +80,18 @@ std::optional<std::filesystem::path> findProfilesFile(const std::filesystem::pat
     return std::nullopt;
 }
 
+Result<std::string> profileNameIn(const Yaml& projectFile, const Invocation& invocation) {
+    if (const QString named = qEnvironmentVariable("DBT_PROFILE"); !named.isEmpty())
+        return named.toStdString();
+    BaseContext context(invocation);
+    TRY_ASSIGN(const Yaml name, renderYaml(projectFile["profile"], "dbt_project.yml", context));
+    if (!name.isScalar())
+        return fail({.message = "the project names no profile",
+                     .file = "dbt_project.yml",
+                     .hint = "Add `profile:` with a name from profiles.yml."});
+    return name.text;
+}
+
 Result<Profile> readProfile(SetupReader& reader, const ProfileChoice& choice, const Invocation& invocation) {
     Profile profile{.name = choice.name};
     TRY_ASSIGN(profile.path, locateProfiles(reader.folder(), choice));

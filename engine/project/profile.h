@@ -23,6 +23,9 @@ std::vector<std::filesystem::path> profilesCandidates(const std::filesystem::pat
 std::optional<std::filesystem::path> findProfilesFile(const std::filesystem::path& projectDir,
                                                       const std::filesystem::path& profilesDir);
 
+/// The profile that DBT_PROFILE names, or else dbt_project.yml.
+Result<std::string> profileNameIn(const Yaml& projectFile, const Invocation& invocation);
+
 struct ProfileChoice {
     std::string name;
     std::filesystem::path profilesDir;       ///< Empty to search.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include "base/lines.h"
 #include "project/yaml.h"
 
 #include <yaml-cpp/mark.h>
@@ -42,7 +43,7 @@ public:
 
     std::size_t nextToken(std::size_t offset) const {
         while (isSpace(at(offset)) || at(offset) == '#')
-            offset = at(offset) == '#' ? lineEnd(offset) : offset + 1;
+            offset = at(offset) == '#' ? lineEnd(m_text, offset) : offset + 1;
         return offset;
     }
 
@@ -58,6 +59,11 @@ public:
         return std::nullopt;
     }
 
+    /// The text of a `|` or `>` block starts on the line after its mark.
+    std::size_t blockEnd(std::size_t offset, std::string_view value) const {
+        return unquotedEnd(lineEnd(m_text, offset), value);
+    }
+
     /// Without quotes, a value is its text apart from white space.
     std::size_t unquotedEnd(std::size_t offset, std::string_view value) const {
         for (const char c : value) {
@@ -68,10 +74,6 @@ public:
             ++offset;
         }
         return std::min(offset, m_text.size());
-    }
-
-    std::size_t lineEnd(std::size_t offset) const {
-        return std::min(m_text.find_first_of("\r\n", offset), m_text.size());
     }
 
     std::size_t flowEnd(std::size_t lastChildEnd) const {

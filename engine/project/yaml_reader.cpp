@@ -67,7 +67,7 @@ public:
             end = *closed;
         } else if (first == '|' || first == '>') {
             value.style = YamlStyle::Block;
-            end = m_extents.unquotedEnd(m_extents.lineEnd(begin), text);
+            end = m_extents.blockEnd(begin, text);
         } else {
             end = m_extents.unquotedEnd(begin, text);
             if (!tag.ends_with(":str"))

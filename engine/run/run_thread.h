@@ -30,7 +30,6 @@ public:
     Result<Connection*> connection();
     /// Closes it, which rolls back whatever is open.
     void disconnect() { m_connection.reset(); }
-    bool connected() const { return m_connection != nullptr; }
 
     StepNumber startStep(const Job& job, const BatchSet& batches);
     /// Sends and logs a statement. One that lands work, or cleans up, is never cut short by a stop.

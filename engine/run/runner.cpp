@@ -250,7 +250,7 @@ private:
         lock.lock();
 
         blockDependents(state);
-        m_results[index] = {finished.outcome, finished.message, finished.took};
+        m_results[index] = {finished.outcome, finished.message, finished.took, finished.rows};
         m_outcome = worse(m_outcome, finished.outcome);
         state.job = &m_plan.jobs[index];
         state.replanned.reset();

@@ -23,7 +23,7 @@ void fuzz(std::string_view input) {
     for (const Definition& definition : parseDefinitions(input, "macros.sql").blocks)
         static_cast<void>(call(definition.macro, {}, context, options));
     if (const auto value = fromJson(input))
-        static_cast<void>(toJson(value->deepCopy()));
+        static_cast<void>(toJson(*value));
 
     const auto parsed = Template::parse(input, {"model.sql"});
     check(parsed || parsed.error().span.line > 0);

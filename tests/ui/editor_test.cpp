@@ -1,4 +1,4 @@
-#include "design/colouring.h"
+#include "design/aids/colouring.h"
 #include "ui/support/shop_window.h"
 
 #include <QInputMethodEvent>

@@ -1,5 +1,6 @@
 #include "ui/lineage/lineage_view.h"
 #include "ui/support/shop_window.h"
+#include "ui/theme/chip.h"
 
 #include <QApplication>
 #include <QClipboard>

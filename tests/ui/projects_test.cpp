@@ -1,4 +1,4 @@
-#include "ui/shell/remembered.h"
+#include "ui/projects/remembered.h"
 #include "ui/support/shop_window.h"
 #include "workspace/demo.h"
 

@@ -3,7 +3,7 @@
 #include "history/history.h"
 #include "workspace/status.h"
 
-#include "design/setting_fields.h"
+#include "design/editing/setting_fields.h"
 #include "ui/backfill/commands.h"
 #include <fmt/format.h>
 

@@ -6,7 +6,8 @@
 #include "ui/backfill/plan_dialog.h"
 #include "ui/backfill/sequels.h"
 #include "ui/calendar/wording.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/modal.h"
 
 namespace daybook {
 namespace {

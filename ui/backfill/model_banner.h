@@ -2,7 +2,8 @@
 
 #include "history/records.h"
 #include "ui/bridge/worker.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/controls.h"
 
 namespace daybook {
 

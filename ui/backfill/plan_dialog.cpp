@@ -1,6 +1,10 @@
 #include "ui/backfill/plan_dialog.h"
 
 #include "ui/calendar/wording.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/chip.h"
+#include "ui/theme/modal.h"
+#include "ui/theme/segments.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -1,7 +1,8 @@
 #pragma once
 
 #include "ui/backfill/backfill_plan.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/segments.h"
 
 #include <QCheckBox>
 #include <QDialog>

@@ -1,7 +1,8 @@
 #include "ui/backfill/remedies.h"
 
-#include "design/node_settings.h"
+#include "design/editing/node_settings.h"
 #include "ui/backfill/batch_tools.h"
+#include "ui/theme/remedy.h"
 
 namespace daybook {
 namespace {
@@ -17,6 +18,14 @@ void takeSuggestion(Bridge& bridge, const std::string& node, const design::Sugge
 }
 
 } // namespace
+
+Remedy wayTo(Bridge& bridge, const Diagnostic& error) {
+    if (error.file.empty())
+        return {};
+    return {error.span.line > 0 ? QObject::tr("Go to line %1").arg(error.span.line)
+                                : QObject::tr("Open the file"),
+            [&bridge, file = error.file, span = error.span] { bridge.requestFile(file, span); }};
+}
 
 std::vector<Remedy> remediesFor(BatchTools& tools, const std::string& node, std::string_view message) {
     std::vector<Remedy> remedies;

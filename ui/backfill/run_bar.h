@@ -1,7 +1,7 @@
 #pragma once
 
 #include "ui/backfill/run_queue.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/controls.h"
 
 #include <QProgressBar>
 

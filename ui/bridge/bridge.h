@@ -1,6 +1,6 @@
 #pragma once
 
-#include "design/targets.h"
+#include "design/editing/targets.h"
 #include "ui/bridge/strings.h"
 #include "ui/bridge/worker.h"
 #include "workspace/workspace.h"

@@ -4,6 +4,8 @@
 #include "ui/backfill/batch_tools.h"
 #include "ui/backfill/remedies.h"
 #include "ui/calendar/wording.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/remedy.h"
 
 namespace daybook {
 namespace {

@@ -2,6 +2,7 @@
 
 #include "ui/backfill/batch_tools.h"
 #include "ui/calendar/wording.h"
+#include "ui/theme/chip.h"
 
 #include "ui/calendar/attempt_list.h"
 #include <QScrollArea>

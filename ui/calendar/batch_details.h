@@ -1,7 +1,8 @@
 #pragma once
 
 #include "ui/calendar/picks.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/chip.h"
+#include "ui/theme/controls.h"
 
 namespace daybook {
 

@@ -1,12 +1,14 @@
 #include "ui/calendar/calendar_panel.h"
 
 #include "ui/backfill/batch_tools.h"
+#include "ui/backfill/remedies.h"
 #include "ui/calendar/batch_details.h"
 #include "ui/calendar/calendar_map.h"
 #include "ui/calendar/count_chart.h"
 #include "ui/calendar/count_status.h"
 #include "ui/calendar/legend.h"
 #include "ui/calendar/wording.h"
+#include "ui/theme/empty_state.h"
 
 #include "ui/backfill/model_banner.h"
 #include <QScopedValueRollback>
@@ -109,11 +111,8 @@ void CalendarPanel::explainAbsence() {
         m_absence->present("calendar", tr("%1 has no calendar yet").arg(name),
                            tr("Save the model to see its batches."));
     else if (node->error)
-        m_absence->present(
-            "error", tr("%1 has an error").arg(name), explain(*node->error),
-            {tr("Go to the error"),
-             [this, error = *node->error] { m_tools.bridge.requestFile(error.file, error.span); }},
-            theme::Tone::Danger);
+        m_absence->present("error", tr("%1 has an error").arg(name), explain(*node->error),
+                           wayTo(m_tools.bridge, *node->error), theme::Tone::Danger);
     else
         m_absence->present("calendar", tr("%1 has no calendar").arg(name),
                            tr("A model has one if it is built in batches: by the microbatch strategy, or by "

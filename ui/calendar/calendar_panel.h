@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/theme/widgets.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/empty_state.h"
 
 #include <QStackedLayout>
 

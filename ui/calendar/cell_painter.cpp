@@ -174,7 +174,7 @@ QColor lookColor(Look look) {
     case Look::Filled: return {0x0072B2};
     case Look::Missing:
     case Look::Stale:
-    case Look::Outdated: return {0xE69F00};
+    case Look::Outdated: return {theme::amber};
     case Look::Empty: return {theme::isDark() ? 0x43464FU : 0xD9D9D9U};
     case Look::Failed: return {theme::isDark() ? 0xD4430FU : 0xA32E00U};
     case Look::Queued:

@@ -2,6 +2,7 @@
 
 #include "ui/backfill/batch_tools.h"
 #include "ui/calendar/wording.h"
+#include "ui/theme/modal.h"
 
 #include <QRegularExpression>
 

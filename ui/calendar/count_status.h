@@ -1,6 +1,7 @@
 #pragma once
 
-#include "ui/theme/widgets.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/controls.h"
 
 namespace daybook {
 

@@ -1,7 +1,9 @@
 #include "ui/config/config_view.h"
 
-#include "design/columns.h"
+#include "design/aids/columns.h"
 #include "ui/config/setting_row.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/empty_state.h"
 
 #include <QTimer>
 #include <algorithm>

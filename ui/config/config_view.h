@@ -1,8 +1,10 @@
 #pragma once
 
-#include "design/node_settings.h"
+#include "design/editing/node_settings.h"
 #include "ui/preview/preview.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/empty_state.h"
 
 #include <QScrollArea>
 

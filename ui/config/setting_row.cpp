@@ -1,6 +1,7 @@
 #include "ui/config/setting_row.h"
 
 #include "ui/bridge/strings.h"
+#include "ui/theme/chip.h"
 
 #include "design/file_kind.h"
 #include <QAbstractItemView>

@@ -1,7 +1,8 @@
 #pragma once
 
-#include "design/node_settings.h"
-#include "ui/theme/widgets.h"
+#include "design/editing/node_settings.h"
+#include "ui/theme/chip.h"
+#include "ui/theme/controls.h"
 
 #include <QCheckBox>
 

@@ -1,6 +1,8 @@
 #include "ui/dialogs/form_dialog.h"
 
 #include "ui/bridge/strings.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/modal.h"
 
 #include <utility>
 

@@ -2,7 +2,8 @@
 
 #include "base/result.h"
 #include "ui/bridge/work_queue.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/controls.h"
 
 #include <QDialog>
 #include <QFormLayout>

@@ -1,10 +1,11 @@
 #include "ui/dialogs/new_model_dialog.h"
 
 #include "base/text.h"
-#include "design/columns.h"
-#include "design/project_files.h"
-#include "design/search.h"
+#include "design/aids/columns.h"
+#include "design/aids/search.h"
+#include "design/editing/project_files.h"
 #include "ui/bridge/strings.h"
+#include "ui/theme/empty_state.h"
 
 #include <algorithm>
 
@@ -117,7 +118,7 @@ void NewModelDialog::filterTables() {
     m_shown.clear();
     std::vector<ListItem> items;
     for (const Relation& table : m_model.otherTables) {
-        if (design::matchRank(typed, table.schema + "." + table.identifier).value_or(4) > 3)
+        if (design::matchOf(typed, table.schema + "." + table.identifier) > design::Match::Inside)
             continue;
         m_shown.push_back(table);
         items.push_back({"table", toQt(table.identifier), {}, toQt(table.schema)});
@@ -202,7 +203,7 @@ void NewModelDialog::refresh() {
             m_files->setText(toQt(
                 joinMapped(m_changes, "\n", [](const design::FileChange& change) { return change.file; })));
             primary()->setEnabled(true);
-            if (microbatch && m_model.key.empty() && m_workspace.dialect().target().type == "postgres")
+            if (microbatch && m_model.key.empty() && m_workspace.dialect().capabilities().microbatchNeedsKey)
                 notice()->present(
                     theme::Tone::Warning,
                     tr("Daybook needs no key, but dbt on PostgreSQL runs a microbatch model only with one."));

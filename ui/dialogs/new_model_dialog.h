@@ -1,8 +1,9 @@
 #pragma once
 
-#include "design/new_model.h"
+#include "design/editing/new_model.h"
 #include "ui/bridge/worker.h"
 #include "ui/dialogs/form_dialog.h"
+#include "ui/theme/empty_state.h"
 #include "ui/theme/item_list.h"
 
 #include <QCheckBox>

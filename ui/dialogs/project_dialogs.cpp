@@ -1,8 +1,8 @@
 #include "ui/dialogs/project_dialogs.h"
 
 #include "compile/outline.h"
-#include "design/project_files.h"
-#include "design/rename.h"
+#include "design/editing/project_files.h"
+#include "design/editing/rename.h"
 #include "ui/bridge/strings.h"
 #include "ui/editor/code_editor.h"
 #include "ui/theme/item_list.h"

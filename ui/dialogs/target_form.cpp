@@ -2,6 +2,7 @@
 
 #include "dialect/warehouse_types.h"
 #include "ui/bridge/strings.h"
+#include "ui/theme/banner.h"
 #include "workspace/debug.h"
 
 #include <QFileDialog>

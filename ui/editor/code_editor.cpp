@@ -1,11 +1,12 @@
 #include "ui/editor/code_editor.h"
 
-#include "design/comments.h"
-#include "design/text_change.h"
+#include "base/lines.h"
+#include "design/editing/comments.h"
+#include "design/editing/text_change.h"
 #include "ui/bridge/strings.h"
 #include "ui/theme/controls.h"
 
-#include "design/colouring.h"
+#include "design/aids/colouring.h"
 #include "design/file_kind.h"
 #include <QAccessibleWidget>
 #include <QKeyEvent>
@@ -77,8 +78,12 @@ void CodeEditor::dropAccessibleText() {
     connect(this, &QsciScintillaBase::SCN_UPDATEUI, this, &CodeEditor::fitLineNumbers);
 }
 
+void CodeEditor::takeLineEnding(std::string_view text) {
+    setEolMode(lineEnding(text) == "\r\n" ? EolWindows : EolUnix);
+}
+
 void CodeEditor::load(std::string_view text) {
-    setEolMode(design::lineEnding(text) == "\r\n" ? EolWindows : EolUnix);
+    takeLineEnding(text);
     if (std::ssize(text) > largeBytes && !QAccessible::isActive())
         dropAccessibleText();
     SendScintilla(SCI_SETUNDOCOLLECTION, false);
@@ -102,8 +107,8 @@ bool CodeEditor::toggleComment() {
     const std::string text(bytes());
     const long from = SendScintilla(SCI_GETSELECTIONSTART);
     const long to = SendScintilla(SCI_GETSELECTIONEND);
-    const std::size_t begin = design::lineStart(text, from);
-    const std::size_t end = design::lineEnd(text, to > from && text[to - 1] == '\n' ? to - 1 : to);
+    const std::size_t begin = lineStart(text, from);
+    const std::size_t end = lineEnd(text, to > from && text[to - 1] == '\n' ? to - 1 : to);
     if (language() == Language::Template && begin > 0 &&
         design::colourTemplate(std::string_view(text).substr(0, begin), sql::Flavour::Postgres).back() ==
             design::Ink::JinjaName)
@@ -112,7 +117,7 @@ bool CodeEditor::toggleComment() {
         design::toggleComment(text.substr(begin, end - begin), language() == Language::Yaml);
     changeTo(text.substr(0, begin) + lines + text.substr(end));
     const auto last =
-        static_cast<long>(design::lineEnd(bytes(), begin + lines.size() - (lines.ends_with('\r') ? 1 : 0)));
+        static_cast<long>(lineEnd(bytes(), begin + lines.size() - (lines.ends_with('\r') ? 1 : 0)));
     SendScintilla(SCI_SETSEL, to > from ? begin : last, last);
     return true;
 }
@@ -130,8 +135,8 @@ void CodeEditor::showProblems(std::vector<Diagnostic> problems) {
 
 std::pair<int, int> CodeEditor::extentOf(const Span& span) const {
     const int begin = positionOf(span);
-    const int lineEnd = static_cast<int>(design::lineEnd(bytes(), begin));
-    const int end = span.length > 0 ? std::min(begin + span.length, lineEnd) : lineEnd;
+    const int last = static_cast<int>(lineEnd(bytes(), begin));
+    const int end = span.length > 0 ? std::min(begin + span.length, last) : last;
     if (end > begin)
         return {begin, end};
     // An error at the end of a line has no text of its own, so it takes the last character before it.

@@ -14,6 +14,8 @@ public:
 
     /// Starts afresh, with nothing to undo, and takes up the text's line ending.
     void load(std::string_view text);
+    /// New lines end as the first of this text does.
+    void takeLineEnding(std::string_view text);
     /// Puts the caret there, unfolded and in view.
     void goTo(const Span& span);
     /// False where no comment can stand: in plain text, or inside a Jinja tag.

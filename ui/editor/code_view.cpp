@@ -1,6 +1,6 @@
 #include "ui/editor/code_view.h"
 
-#include "design/text_change.h"
+#include "design/editing/text_change.h"
 #include "ui/editor/sql_lexer.h"
 #include "ui/theme/theme.h"
 
@@ -194,7 +194,7 @@ void CodeView::restyleMarks() {
     const theme::Colors& colors = theme::colors();
     define(Error, SquiggleIndicator, colors.danger, 255);
     define(Warning, SquiggleIndicator, colors.warning, 255);
-    define(Highlight, FullBoxIndicator, QColor(0xE69F00), m_dimmed ? 18 : 44);
+    define(Highlight, FullBoxIndicator, QColor(theme::amber), m_dimmed ? 18 : 44);
     define(Input, DotsIndicator, colors.muted, 255);
     define(Found, FullBoxIndicator, colors.accent, 48);
 }

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "design/completion.h"
+#include "design/aids/completion.h"
 #include "ui/bridge/bridge.h"
 #include "ui/editor/code_editor.h"
 #include "ui/theme/item_list.h"

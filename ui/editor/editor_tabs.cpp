@@ -1,6 +1,9 @@
 #include "ui/editor/editor_tabs.h"
 
-#include "design/references.h"
+#include "base/lines.h"
+#include "design/aids/references.h"
+#include "ui/theme/empty_state.h"
+#include "ui/theme/modal.h"
 
 #include <QFileInfo>
 
@@ -259,7 +262,7 @@ void EditorTabs::applyChange(const design::FileChange& change, const std::functi
             return again();
         editor->code()->changeTo(*change.after);
         editor->code()->goTo(
-            design::spanAt(*change.after, design::smallestSplice(change.before, *change.after).offset));
+            spanAt(*change.after, design::smallestSplice(change.before, *change.after).offset));
     });
 }
 

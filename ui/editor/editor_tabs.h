@@ -3,6 +3,7 @@
 #include "ui/editor/completion_popup.h"
 #include "ui/editor/file_editor.h"
 #include "ui/editor/find_bar.h"
+#include "ui/theme/empty_state.h"
 
 #include <QStackedWidget>
 #include <QTabBar>

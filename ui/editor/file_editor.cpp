@@ -1,6 +1,7 @@
 #include "ui/editor/file_editor.h"
 
 #include "base/text.h"
+#include "ui/theme/banner.h"
 
 #include <QPointer>
 
@@ -130,8 +131,7 @@ void FileEditor::adopt(const design::StoredText& onDisk, bool replaceText) {
     m_banner->hide();
     if (replaceText) {
         m_code->changeTo(onDisk.text);
-        m_code->setEolMode(design::lineEnding(onDisk.text) == "\r\n" ? QsciScintilla::EolWindows
-                                                                     : QsciScintilla::EolUnix);
+        m_code->takeLineEnding(onDisk.text);
     }
     m_syncDue = true;
     syncBuffer();

@@ -1,11 +1,12 @@
 #pragma once
 
-#include "design/project_files.h"
+#include "design/editing/project_files.h"
 #include "ui/bridge/bridge.h"
 #include "ui/bridge/work_queue.h"
 #include "ui/editor/code_editor.h"
 #include "ui/editor/recovery.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/controls.h"
 
 #include <QTimer>
 

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "design/search.h"
+#include "design/aids/search.h"
 
 #include <QLineEdit>
 #include <QToolButton>

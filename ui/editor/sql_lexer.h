@@ -1,6 +1,6 @@
 #pragma once
 
-#include "design/colouring.h"
+#include "design/aids/colouring.h"
 
 #include <Qsci/qscilexercustom.h>
 

@@ -1,8 +1,9 @@
 #include "ui/lineage/lineage_items.h"
 
 #include "ui/bridge/strings.h"
+#include "ui/theme/chip.h"
+#include "ui/theme/controls.h"
 #include "ui/theme/node_look.h"
-#include "ui/theme/widgets.h"
 
 #include "ui/calendar/wording.h"
 #include <QPainter>

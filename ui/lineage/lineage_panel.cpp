@@ -1,5 +1,8 @@
 #include "ui/lineage/lineage_panel.h"
 
+#include "ui/theme/empty_state.h"
+#include "ui/theme/segments.h"
+
 namespace daybook {
 
 LineagePanel::LineagePanel(Bridge& bridge, const Calendars& calendars)

@@ -2,7 +2,9 @@
 
 #include "ui/calendar/calendars.h"
 #include "ui/lineage/lineage_view.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/empty_state.h"
+#include "ui/theme/segments.h"
 
 #include <QTimer>
 

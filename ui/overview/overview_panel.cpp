@@ -5,6 +5,8 @@
 #include "ui/calendar/count_status.h"
 #include "ui/calendar/legend.h"
 #include "ui/overview/overview_view.h"
+#include "ui/theme/empty_state.h"
+#include "ui/theme/segments.h"
 
 #include <QHideEvent>
 

@@ -4,7 +4,8 @@
 #include "ui/calendar/cell_painter.h"
 #include "ui/calendar/strip.h"
 #include "ui/calendar/wording.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/chip.h"
+#include "ui/theme/controls.h"
 
 #include <QPainter>
 #include <QWheelEvent>

@@ -1,6 +1,8 @@
 #include "ui/preview/asking_view.h"
 
 #include "ui/preview/batch_picker.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/empty_state.h"
 
 namespace daybook {
 

@@ -1,7 +1,9 @@
 #pragma once
 
 #include "ui/preview/preview.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/empty_state.h"
 
 #include <QStackedWidget>
 

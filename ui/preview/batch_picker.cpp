@@ -1,6 +1,7 @@
 #include "ui/preview/batch_picker.h"
 
 #include "ui/theme/node_look.h"
+#include "ui/theme/segments.h"
 
 namespace daybook {
 

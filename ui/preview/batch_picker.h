@@ -1,7 +1,8 @@
 #pragma once
 
 #include "ui/preview/preview.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/segments.h"
 
 namespace daybook {
 

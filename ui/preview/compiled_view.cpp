@@ -1,6 +1,11 @@
 #include "ui/preview/compiled_view.h"
 
+#include "base/lines.h"
+#include "ui/backfill/remedies.h"
 #include "ui/preview/batch_picker.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/chip.h"
+#include "ui/theme/empty_state.h"
 #include "ui/theme/node_look.h"
 
 #include <QClipboard>
@@ -70,10 +75,8 @@ void CompiledView::showNothing() {
     m_inputs->hide();
     const Node* node = m_bridge.currentNode();
     if (const auto& error = m_preview.error()) {
-        const Remedy goThere{tr("Show it"),
-                             [this, error = *error] { m_bridge.requestFile(error.file, error.span); }};
-        m_empty->present("error", tr("This does not compile"), explain(*error),
-                         error->file.empty() ? Remedy{} : goThere, theme::Tone::Danger);
+        m_empty->present("error", tr("This does not compile"), explain(*error), wayTo(m_bridge, *error),
+                         theme::Tone::Danger);
     } else if (node && !design::hasSql(*node)) {
         m_empty->present(iconOf(*node), tr("A %1 has no SQL").arg(kindText(*node)), {},
                          {tr("See its rows"), [this] { m_bridge.requestPanel(Panel::Rows); }});
@@ -86,11 +89,7 @@ void CompiledView::showNothing() {
 void CompiledView::showStatus() {
     const Compiled& compiled = m_preview.good()->compiled;
     if (const auto& error = m_preview.error()) {
-        std::vector<Remedy> remedies;
-        if (!error->file.empty())
-            remedies.push_back({error->span.line > 0 ? tr("Line %1").arg(error->span.line) : tr("Show it"),
-                                [this, error = *error] { m_bridge.requestFile(error.file, error.span); }});
-        m_status->present(theme::Tone::Danger, explain(*error), remedies);
+        m_status->present(theme::Tone::Danger, explain(*error), {wayTo(m_bridge, *error)});
     } else if (m_preview.resolving()) {
         m_status->present(theme::Tone::Neutral, tr("Asking the warehouse…"));
     } else if (compiled.needsWrite) {
@@ -108,7 +107,7 @@ void CompiledView::showStatus() {
 void CompiledView::showSql(const Preview::Good& good) {
     const std::string& sql = good.compiled.sql;
     const std::string masked = maskSecrets(sql);
-    m_blankBytes = design::lineStart(masked, masked.find_first_not_of(" \t\r\n"));
+    m_blankBytes = lineStart(masked, masked.find_first_not_of(" \t\r\n"));
     m_sql->setFlavour(good.manifest->dialect->flavour());
     m_sql->setDimmed(m_preview.error().has_value());
     m_sql->changeTo(std::string_view(masked).substr(m_blankBytes));
@@ -179,8 +178,7 @@ void CompiledView::showAdvice() {
 
 void CompiledView::jumpToSource(int position) {
     const Preview::Good& good = *m_preview.good();
-    const std::size_t line =
-        m_sql->lineOf(position) + design::spanAt(good.compiled.sql, m_blankBytes).line - 1;
+    const std::size_t line = m_sql->lineOf(position) + spanAt(good.compiled.sql, m_blankBytes).line - 1;
     if (line < good.compiled.sourceLines.size() && good.compiled.sourceLines[line] > 0)
         m_bridge.requestFile(std::string(good.manifest->node(good.node).file),
                              {good.compiled.sourceLines[line], 1});

@@ -2,7 +2,9 @@
 
 #include "ui/editor/sql_view.h"
 #include "ui/preview/preview.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/empty_state.h"
 
 #include <QScrollArea>
 #include <QStackedWidget>

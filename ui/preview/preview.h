@@ -1,6 +1,6 @@
 #pragma once
 
-#include "design/advice.h"
+#include "design/aids/advice.h"
 #include "design/preview.h"
 #include "ui/bridge/bridge.h"
 

@@ -2,7 +2,9 @@
 
 #include "base/containers.h"
 #include "base/files.h"
+#include "base/text.h"
 #include "design/table_export.h"
+#include "ui/theme/modal.h"
 
 #include <QAction>
 #include <QClipboard>
@@ -37,10 +39,9 @@ bool RowsModel::isNumeric(int column) const {
 QVariant RowsModel::data(const QModelIndex& index, int role) const {
     const auto& value = m_result.rows[index.row()][index.column()];
     switch (role) {
-    case Qt::DisplayRole: return value ? toQt(std::string_view(*value).substr(0, 300)) : "NULL";
+    case Qt::DisplayRole: return value ? toQt(cutToBytes(*value, 300)) : "NULL";
     case Qt::ToolTipRole:
-        return value && value->size() > 30 ? plainTip(toQt(std::string_view(*value).substr(0, 2000)))
-                                           : QVariant();
+        return value && value->size() > 30 ? plainTip(toQt(cutToBytes(*value, 2000))) : QVariant();
     case Qt::ForegroundRole: return value ? QVariant() : theme::colors().faint;
     case Qt::TextAlignmentRole:
         return int(Qt::AlignVCenter | (isNumeric(index.column()) ? Qt::AlignRight : Qt::AlignLeft));

@@ -21,8 +21,7 @@ QString rowSummary(const OutlineRow& row) {
     return asComment(parts.join(", "));
 }
 
-} // namespace
-
+/// `backfill -s sales --missing`
 QString commandText(const RunInfo& info) {
     QStringList words{toQt(info.command)};
     if (!info.selection.empty())
@@ -33,6 +32,8 @@ QString commandText(const RunInfo& info) {
         words << "--vars" << toQt(info.vars);
     return words.join(' ');
 }
+
+} // namespace
 
 QString statementsText(std::span<const StatementRecord> statements) {
     QStringList parts;

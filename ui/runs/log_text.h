@@ -6,9 +6,6 @@
 
 namespace daybook {
 
-/// `backfill -s sales --missing`
-QString commandText(const RunInfo& info);
-
 /// Each statement as it was sent, under a comment on how it fared.
 QString statementsText(std::span<const StatementRecord> statements);
 

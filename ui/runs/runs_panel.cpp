@@ -7,7 +7,10 @@
 #include "ui/runs/log_text.h"
 #include "ui/runs/step_view.h"
 #include "ui/runs/thread_timeline.h"
+#include "ui/theme/empty_state.h"
 #include "ui/theme/item_list.h"
+#include "ui/theme/modal.h"
+#include "ui/theme/segments.h"
 
 #include <QApplication>
 #include <QClipboard>

@@ -3,7 +3,9 @@
 #include "ui/backfill/batch_tools.h"
 #include "ui/bridge/work_queue.h"
 #include "ui/runs/run_outline.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/controls.h"
+#include "ui/theme/empty_state.h"
+#include "ui/theme/segments.h"
 
 #include <QStackedLayout>
 

@@ -5,6 +5,7 @@
 #include "ui/backfill/remedies.h"
 #include "ui/calendar/wording.h"
 #include "ui/runs/log_text.h"
+#include "ui/theme/banner.h"
 
 namespace daybook {
 namespace {
@@ -98,10 +99,8 @@ void StepView::presentMessage(const OutlineRow& row) {
         return presentWarning(*row.job);
     const QString text = row.isJob() && error ? explain(*error) : Wording::sentence(row.message());
     std::vector<Remedy> remedies = remediesFor(m_tools, row.job->node, text.toStdString());
-    if (remedies.empty() && error && !error->file.empty() && row.outcome() == Outcome::Failed)
-        remedies.push_back(
-            {error->span.line > 0 ? tr("Go to line %1").arg(error->span.line) : tr("Open the file"),
-             [this, place = *error] { m_bridge.requestFile(place.file, place.span); }});
+    if (remedies.empty() && error && row.outcome() == Outcome::Failed)
+        remedies.push_back(wayTo(m_bridge, *error));
     m_message->present(outcomeTone(row.outcome()), shortened(text), remedies);
 }
 

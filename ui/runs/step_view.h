@@ -3,7 +3,8 @@
 #include "ui/bridge/bridge.h"
 #include "ui/editor/sql_view.h"
 #include "ui/runs/run_outline.h"
-#include "ui/theme/widgets.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/controls.h"
 
 namespace daybook {
 

@@ -1,16 +1,20 @@
 #include "ui/shell/main_window.h"
 
 #include "dialect/warehouse_types.h"
+#include "ui/backfill/remedies.h"
 #include "ui/backfill/run_bar.h"
 #include "ui/calendar/calendar_panel.h"
 #include "ui/config/config_view.h"
 #include "ui/lineage/lineage_panel.h"
 #include "ui/overview/overview_panel.h"
 #include "ui/preview/compiled_view.h"
+#include "ui/projects/welcome_view.h"
 #include "ui/runs/runs_panel.h"
 #include "ui/shell/status_bar.h"
 #include "ui/shell/top_bar.h"
-#include "ui/shell/welcome_view.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/empty_state.h"
+#include "ui/theme/segments.h"
 
 #include <QCloseEvent>
 #include <QScreen>
@@ -194,8 +198,7 @@ void MainWindow::showLoadError() {
     else if (error->file.empty() || error->file.ends_with("profiles.yml"))
         remedies = {{tr("Set up the target…"), [projects] { projects->editTarget(false); }}};
     if (error->span.line > 0)
-        remedies.push_back(
-            {tr("Show it"), [this, error = *error] { m_parts.bridge.requestFile(error.file, error.span); }});
+        remedies.push_back(wayTo(m_parts.bridge, *error));
     m_loadError->present(theme::Tone::Danger, toQt(toText(*error)), remedies);
 }
 

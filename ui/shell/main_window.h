@@ -2,6 +2,8 @@
 
 #include "ui/shell/menus.h"
 #include "ui/shell/tab_dock.h"
+#include "ui/theme/banner.h"
+#include "ui/theme/empty_state.h"
 
 #include <QMainWindow>
 

@@ -1,6 +1,7 @@
 #include "ui/shell/menus.h"
 
-#include "ui/shell/remembered.h"
+#include "ui/projects/remembered.h"
+#include "ui/theme/modal.h"
 
 #include <QActionGroup>
 #include <QApplication>

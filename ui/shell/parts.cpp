@@ -1,5 +1,7 @@
 #include "ui/shell/parts.h"
 
+#include "ui/theme/modal.h"
+
 namespace daybook {
 
 Parts::Parts(QWidget* window)

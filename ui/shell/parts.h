@@ -1,14 +1,14 @@
 #pragma once
 
 #include "ui/backfill/batch_tools.h"
+#include "ui/models/model_list.h"
+#include "ui/models/node_commands.h"
 #include "ui/preview/plan_view.h"
 #include "ui/preview/rows_view.h"
-#include "ui/shell/model_list.h"
-#include "ui/shell/node_commands.h"
-#include "ui/shell/problems_panel.h"
-#include "ui/shell/projects.h"
-#include "ui/shell/quick_open.h"
-#include "ui/shell/search_panel.h"
+#include "ui/problems/problems_panel.h"
+#include "ui/projects/projects.h"
+#include "ui/search/quick_open.h"
+#include "ui/search/search_panel.h"
 
 namespace daybook {
 

@@ -2,6 +2,7 @@
 
 #include "base/text.h"
 #include "dialect/warehouse_types.h"
+#include "ui/theme/chip.h"
 #include <QEvent>
 
 namespace daybook {

@@ -1,6 +1,7 @@
 #pragma once
 
 #include "ui/shell/menus.h"
+#include "ui/theme/chip.h"
 
 namespace daybook {
 

@@ -9,8 +9,9 @@
 #include <QPushButton>
 #include <QToolButton>
 
-/// Qt's own widgets, dressed for the style sheet.#include <functional>
+#include <functional>
 
+/// Qt's own widgets, dressed for the style sheet.
 namespace daybook {
 
 /// Picks a look from the style sheet. Any widget: surface, side, bar, footer, card. A label: muted.
@@ -36,6 +37,9 @@ QWidget* makeRule(Qt::Orientation orientation = Qt::Horizontal);
 QVBoxLayout* flushColumn(QWidget* widget);
 /// Adds a strip of controls with a hairline under it to the column, and returns the strip's layout.
 QHBoxLayout* addBar(QBoxLayout* column);
+
+/// Takes every widget out of the layout, and deletes it once control is back in the event loop.
+void clearLayout(QLayout* layout);
 
 /// Text that a tooltip will show as it is, line breaks included.
 QString plainTip(const QString& text);

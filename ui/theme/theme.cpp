@@ -157,7 +157,7 @@ QColor toneColor(Tone tone) {
 }
 
 QColor toneWash(Tone tone) {
-    const QColor hue = tone == Tone::Warning ? QColor(0xE69F00) : toneColor(tone);
+    const QColor hue = tone == Tone::Warning ? QColor(amber) : toneColor(tone);
     return blend(colors().surface, hue, currentlyDark ? 0.14 : 0.1);
 }
 

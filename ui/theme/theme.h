@@ -44,6 +44,9 @@ enum class Mode { System, Light, Dark };
 
 enum class Font { Body, Strong, Caption, Section, Heading, Title, Code, SmallCode };
 
+/// What marks a filter, a gap or a warning, in either theme.
+inline constexpr QRgb amber = 0xE69F00;
+
 inline constexpr int gap = 8;
 inline constexpr int margin = 12;
 inline constexpr int radius = 6;

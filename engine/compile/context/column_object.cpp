@@ -110,8 +110,8 @@ private:
         const bool isPostgres = m_flavour == sql::Flavour::Postgres;
         if (!isPostgres && !m_column.type.empty())
             return m_column.type;
-        if (isString() && m_column.length)
-            return stringType(*m_column.length);
+        if (isString() && (m_column.length || (isPostgres && !isOneOf({"text", "character varying"}))))
+            return stringType(answerTo("string_size"));
         return isNumeric() ? numericType(m_column.baseType, m_column.precision, m_column.scale)
                            : m_column.baseType;
     }

@@ -11,29 +11,35 @@ using jinja::Dict;
 using jinja::List;
 using jinja::Value;
 
-std::string_view statusOf(const NodeResult& result, const Node& node) {
-    const bool isTest = node.kind == NodeKind::Test;
-    switch (result.outcome) {
+std::string_view statusOf(const JobResult& job, bool isTest) {
+    switch (job.outcome) {
     case Outcome::Succeeded: return isTest ? "pass" : "success";
     case Outcome::Warned: return "warn";
     case Outcome::Skipped: return "skipped";
-    default: return isTest ? "fail" : "error";
+    default: return isTest && job.rows ? "fail" : "error";
     }
+}
+
+Value resultValue(const Manifest& manifest, const NodeResult& result) {
+    const Node& node = manifest.node(result.node);
+    const JobResult& job = result.job;
+    const bool isTest = node.kind == NodeKind::Test;
+    Dict fields{{"node", nodeValue(node, &manifest)},
+                {"status", statusOf(job, isTest)},
+                {"message", job.message},
+                {"execution_time", std::chrono::duration<double>(job.took).count()},
+                {"adapter_response", job.rows && !isTest ? Dict{{"rows_affected", *job.rows}} : Dict()},
+                {"failures", job.rows && isTest ? Value(*job.rows) : nullptr},
+                {"timing", List()},
+                {"thread_id", "MainThread"}};
+    fields.set("to_dict", jinja::constantFunction(Value(fields)));
+    return fields;
 }
 
 Value resultsValue(const Manifest& manifest, const CompileRequest& request) {
     List results;
-    for (const NodeResult& result : request.results) {
-        const Node& node = manifest.node(result.node);
-        results.emplace_back(Dict{{"node", nodeValue(node, &manifest)},
-                                  {"status", statusOf(result, node)},
-                                  {"message", result.message},
-                                  {"execution_time", std::chrono::duration<double>(result.took).count()},
-                                  {"adapter_response", Dict()},
-                                  {"failures", nullptr},
-                                  {"timing", List()},
-                                  {"thread_id", "MainThread"}});
-    }
+    for (const NodeResult& result : request.results)
+        results.push_back(resultValue(manifest, result));
     return results;
 }
 
@@ -45,7 +51,7 @@ Value schemasValue(const Manifest& manifest, const CompileRequest& request, bool
                                           : node.relation.schema;
         const bool isBuilt =
             node.kind == NodeKind::Model || node.kind == NodeKind::Seed || node.config.test.storeFailures;
-        if (isBuilt && isSuccess(result.outcome) && std::ranges::find(schemas, schema) == schemas.end())
+        if (isBuilt && isSuccess(result.job.outcome) && std::ranges::find(schemas, schema) == schemas.end())
             schemas.push_back(schema);
     }
     return schemas;

@@ -230,16 +230,17 @@ Value tableValue(const QueryResult& result) {
     return std::make_shared<TableObject>(std::move(names), std::move(cells));
 }
 
-Value statementResultValue(const QueryResult& result) {
-    const Value table = tableValue(result);
+Value storedResultValue(const Value& response, const Value& table) {
     List data;
-    const List rows = *table.as()->iterate();
-    for (const Value& row : rows)
-        data.push_back(Value::tuple(*row.as()->iterate()));
+    for (const Value& row : jinja::itemsOf(table).value_or(List()))
+        data.push_back(Value::tuple(jinja::itemsOf(row).value_or(List())));
+    return Dict{{"table", table}, {"data", std::move(data)}, {"response", response}};
+}
+
+Value statementResultValue(const QueryResult& result) {
     const std::int64_t count = result.rowsAffected.value_or(std::ssize(result.rows));
-    return Dict{{"table", table},
-                {"data", std::move(data)},
-                {"response", Dict{{"_message", "OK"}, {"code", "OK"}, {"rows_affected", count}}}};
+    return storedResultValue(Dict{{"_message", "OK"}, {"code", "OK"}, {"rows_affected", count}},
+                             tableValue(result));
 }
 
 } // namespace daybook

@@ -9,6 +9,7 @@ namespace daybook {
 jinja::Value tableValue(const QueryResult& result);
 
 /// What `load_result` gives: `table`, `data` and `response`.
+jinja::Value storedResultValue(const jinja::Value& response, const jinja::Value& table);
 jinja::Value statementResultValue(const QueryResult& result);
 
 } // namespace daybook

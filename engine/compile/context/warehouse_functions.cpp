@@ -95,8 +95,7 @@ Result<Value> loadResult(Render& render, const Arguments& arguments) {
 Result<Value> storeResult(Render& render, const Arguments& arguments) {
     TRY_ASSIGN(const auto given, arguments.bind("store_result", {"name", "response", "agate_table"}, 2));
     const Value table = given[2].isNull() ? tableValue({}) : given[2];
-    contextOf(render).statementResults.set(
-        given[0], jinja::Dict{{"table", table}, {"data", table}, {"response", given[1]}});
+    contextOf(render).statementResults.set(given[0], storedResultValue(given[1], table));
     return "";
 }
 
@@ -255,7 +254,7 @@ Result<Value> quoteAsConfigured(Render& render, const Arguments& arguments) {
     const std::string part = given[1].str();
     const bool quotes = part == "database" ? quoting.database
                         : part == "schema" ? quoting.schema
-                                           : quoting.identifier;
+                                           : part == "identifier" && quoting.identifier;
     return quotes ? setup.dialect->quote(given[0].str()) : given[0];
 }
 

@@ -1,7 +1,7 @@
 #include "compile/parse/setting_reader.h"
 
 #include "base/text.h"
-#include "compile/outline.h"
+#include "compile/config_calls.h"
 
 #include <fmt/format.h>
 
@@ -65,7 +65,7 @@ std::optional<std::size_t> SettingReader::choice(std::string_view key,
 
 void SettingReader::wrong(std::string_view key, std::string_view expected, std::string hint) {
     const std::string_view name = key.substr(key.starts_with("meta.") ? 5 : 0);
-    refuse(key, fmt::format("{} must be {}, not '{}'", name, expected, toText((*this)[key]).substr(0, 200)),
+    refuse(key, fmt::format("{} must be {}, not '{}'", name, expected, cutToBytes(toText((*this)[key]), 200)),
            std::move(hint));
 }
 
@@ -74,11 +74,12 @@ void SettingReader::refuse(std::string_view key, std::string message, std::strin
         return;
     error = {
         .message = std::move(message), .file = m_node.file, .span = m_node.span, .hint = std::move(hint)};
-    for (const Setting& setting : locatedSettings(m_node)) {
-        if (setting.key == key && !setting.file.empty()) {
-            error->file = setting.file;
-            error->span = setting.value.place.span();
-        }
+    if (const Setting* setting = m_node.settings.find(key); setting && !setting->file.empty()) {
+        error->file = setting->file;
+        const bool isCalled = setting->layer == ConfigLayer::ConfigCall && m_node.source;
+        const auto argument =
+            isCalled ? findConfigArgument(m_node.source->text, keyPathOf(key)) : std::nullopt;
+        error->span = argument ? argument->span : setting->value.place.span();
     }
     if (error->file != m_node.file)
         error->message = m_node.name + ": " + error->message;

@@ -62,8 +62,9 @@ std::string explainPsqlOdbc(std::string_view message, std::string_view sent) {
     return text.toStdString();
 }
 
-} // namespace
-
+/// psqlODBC takes `?` for a parameter and braces for its escapes, and cannot be told not to. It does pass
+/// over comments, and ends one only at a line feed, where the server ends it at a carriage return too. So
+/// each such token goes between `--\r` and `\n`, where only the server sees it.
 std::string hideFromPsqlOdbc(std::string_view sql) {
     if (sql.find_first_of("?{}") == std::string_view::npos)
         return std::string(sql);
@@ -129,6 +130,8 @@ Result<std::string> postgresConnectionString(const Target& target) {
                                  {"LFConversion", "0"},
                                  {"OptionalErrors", "1"}});
 }
+
+} // namespace
 
 Result<std::unique_ptr<Connection>> connectPostgres(const Target& target, Access access,
                                                     std::vector<std::string> setup, std::stop_token stop) {

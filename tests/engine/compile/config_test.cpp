@@ -166,18 +166,9 @@ TEST_F(Configs, AnOverriddenSourceIsRefusedRatherThanMisread) {
     EXPECT_THAT(errorOf("m"), HasSubstr("does not support a source's `overrides`"));
 }
 
-TEST_F(Configs, TellWhereEachComesFromAndWhetherItIsComputed) {
-    settings("models:\n  +meta:\n    daybook_checksum: true");
-    const std::string text = "{{ config(\n  alias='a' ~ 'b', tags=['x', 'y']) }}";
-    model("m", text);
-    const std::vector<Setting> located = locatedSettings(node("m"));
-    const auto find = [&](const char* key) { return *std::ranges::find(located, key, &Setting::key); };
-    EXPECT_EQ(find("meta.daybook_checksum").file, "dbt_project.yml");
-    EXPECT_EQ(find("meta.daybook_checksum").keyPlace.line, 5);
-    EXPECT_TRUE(find("alias").isComputed());
-    EXPECT_FALSE(find("tags").isComputed());
-    const YamlPlace place = find("tags").value.place;
-    EXPECT_EQ(text.substr(place.begin, place.end - place.begin), "['x', 'y']");
+TEST_F(Configs, AWrongOneIsPointedAtWhereItIsWritten) {
+    model("m", "{{ config(\n  alias='a', meta={'daybook_allow_delete': 'maybe'}) }}");
+    EXPECT_THAT(errorOf("m"), HasSubstr("models/m.sql:2:44: daybook_allow_delete must be true or false"));
 }
 
 TEST_F(Configs, NamesFollowTheProjectsMacrosAndQuoting) {

@@ -73,7 +73,8 @@ TEST_F(Graph, HooksOfTheRunAreOperationsAndAModelsHooksAreInputs) {
     EXPECT_EQ(must(renderTemplate(manifest(), indexOf("b"), node("b").config.postHooks[0].sql, request)).sql,
               R"(delete from "db"."an"."b" using "db"."an"."a")");
     write("tests/kept.sql", "{{ config(store_failures=true) }}");
-    request.results = {{indexOf("a")}, {indexOf("b")}, {indexOf("kept")}};
+    for (const char* name : {"a", "b", "kept"})
+        request.results.push_back({indexOf(name), {Outcome::Succeeded}});
     EXPECT_THAT(manifest().onRunStart, ElementsAre(indexOf("shop-on-run-start-0")));
     EXPECT_EQ(sql("shop-on-run-end-0"), "select 3, ['an', 'an_dbt_test__audit']");
 }

@@ -1,6 +1,6 @@
 #include "base/text.h"
-#include "design/advice.h"
-#include "design/node_settings.h"
+#include "design/aids/advice.h"
+#include "design/editing/node_settings.h"
 #include "design/preview.h"
 #include "design_shop.h"
 

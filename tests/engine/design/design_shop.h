@@ -1,6 +1,6 @@
 #pragma once
 
-#include "design/project_files.h"
+#include "design/editing/project_files.h"
 #include "support/project.h"
 
 #include <gmock/gmock.h>

@@ -1,7 +1,7 @@
-#include "design/colouring.h"
-#include "design/comments.h"
+#include "design/aids/colouring.h"
+#include "design/aids/search.h"
+#include "design/editing/comments.h"
 #include "design/file_kind.h"
-#include "design/search.h"
 #include "design/table_export.h"
 #include "support/scratch.h"
 

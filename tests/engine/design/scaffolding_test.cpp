@@ -1,7 +1,9 @@
-#include "design/new_model.h"
-#include "design/rename.h"
-#include "design/targets.h"
+#include "design/editing/new_model.h"
+#include "design/editing/rename.h"
+#include "design/editing/targets.h"
 #include "design_shop.h"
+
+#include <QScopeGuard>
 
 namespace daybook::design {
 namespace {
@@ -126,6 +128,21 @@ TEST(Targets, ANewProjectLoadsAndItsPasswordIsInNoFile) {
               "      dbname: d\n      schema: s\n");
     EXPECT_EQ(must(openWorkspace(options)).manifest->projectName, "shop");
     EXPECT_FALSE(createProject(must(readProfileDraft(options, "other")), target));
+}
+
+TEST(Targets, TheFormEditsTheProfileThatARunWouldUse) {
+    const test::Scratch folder;
+    folder.write("dbt_project.yml", "name: shop\nprofile: \"{{ var('place', 'home') }}\"\n");
+    const auto profileName = [&](const char* vars) {
+        return must(readProfileDraft(
+                        {.projectDir = folder.path(), .profilesDir = folder.path(), .vars = vars}))
+            .name;
+    };
+    EXPECT_EQ(profileName(""), "home");
+    EXPECT_EQ(profileName("place: away"), "away");
+    qputenv("DBT_PROFILE", "named");
+    const auto unset = qScopeGuard([] { qunsetenv("DBT_PROFILE"); });
+    EXPECT_EQ(profileName(""), "named");
 }
 
 TEST(Targets, EditingOneLeavesTheRestAsWritten) {

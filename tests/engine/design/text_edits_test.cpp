@@ -1,6 +1,6 @@
-#include "design/config_call.h"
-#include "design/text_change.h"
-#include "design/yaml_edit.h"
+#include "design/editing/config_edit.h"
+#include "design/editing/text_change.h"
+#include "design/editing/yaml_edit.h"
 #include "support/must.h"
 
 #include <gmock/gmock.h>

@@ -1,7 +1,7 @@
-#include "design/completion.h"
+#include "design/aids/completion.h"
+#include "design/aids/references.h"
 #include "design/lineage_layout.h"
 #include "design/preview.h"
-#include "design/references.h"
 #include "design_shop.h"
 
 namespace daybook::design {

@@ -182,10 +182,9 @@ TEST(Host, ManyThreadsShareOneTemplate) {
         4);
 }
 
-TEST(Host, ADeepCopySharesNothing) {
+TEST(Host, JsonKeepsItsOrderAndTypes) {
     const Value original = *fromJson(R"({"z": [1, 2.5, null], "a": {"é": true}})");
-    EXPECT_EQ(rendered("{% do v.z.append(3) %}{% do v.a.clear() %}{{ v }}", {{"v", original.deepCopy()}}),
-              "{'z': [1, 2.5, None, 3], 'a': {}}");
+    EXPECT_EQ(original.repr(), "{'z': [1, 2.5, None], 'a': {'é': True}}");
     EXPECT_EQ(*toJson(original), R"({"z": [1, 2.5, null], "a": {"\u00e9": true}})");
     EXPECT_FALSE(fromJson("{'a': 1}"));
 }
