@@ -114,6 +114,16 @@ private slots:
         QCOMPARE(shop->code()->text(), "a, 売 A, ab");
     }
 
+    void replacesOneMatchAndGoesToTheNext() {
+        startWith("a, b, a");
+        press(Qt::Key_H, Qt::ControlModifier);
+        type("a");
+        fill(shop->window.get(), "replacement", "aa");
+        press(Qt::Key_Return);
+        QCOMPARE(shop->code()->text(), "aa, b, a");
+        QCOMPARE(shop->code()->position(), 8);
+    }
+
     void completesRefsAndColumns() {
         startWith("");
         type("select  from {{ ref('stg");

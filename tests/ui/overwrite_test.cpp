@@ -55,6 +55,15 @@ private slots:
         shop.open();
         VERIFY_SAYS(runBy(*shop.window, [&] { click(shop.window.get(), "Run"); }), "1 held");
         QCOMPARE(shop.warehouse.count("m"), 10);
+        bool closed = false;
+        onNextDialog([&](QDialog* dialog) {
+            QTest::keyClick(dialog->focusWidget(), Qt::Key_Return);
+            closed = !dialog->isVisible();
+        });
+        click(shop.window.get(), "Review held");
+        QTRY_VERIFY(closed);
+        waitUntilIdle(*shop.window);
+        QCOMPARE(shop.warehouse.count("m"), 10);
         answerNextDialog("Delete and run again");
         VERIFY_SAYS(runBy(*shop.window, [&] { click(shop.window.get(), "Review held"); }), "1 succeeded");
         QCOMPARE(shop.warehouse.count("m"), 8);

@@ -3,6 +3,7 @@
 #include "ui/theme/chip.h"
 
 #include <QApplication>
+#include <QCheckBox>
 #include <QClipboard>
 
 using namespace daybook;
@@ -132,6 +133,15 @@ private slots:
         press(Qt::Key_Return);
         QVERIFY(visibleText(window()).contains("lookback takes a whole number"));
         QCOMPARE(shop->code()->text(), before);
+    }
+
+    void aFlagThatIsNotSetShowsItsDefault() {
+        press(Qt::Key_4, Qt::ControlModifier);
+        auto* index = child<QCheckBox>(window(), "daybook_index");
+        QTRY_VERIFY(index->isChecked());
+        QVERIFY(!child<QCheckBox>(window(), "daybook_checksum")->isChecked());
+        index->click();
+        QTRY_VERIFY(shop->code()->text().contains("'daybook_index': false"));
     }
 
     void theFormEditsYamlAndLeavesComputedValues() {

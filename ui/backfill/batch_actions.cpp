@@ -173,8 +173,8 @@ void BatchActions::confirmHeld() {
     const std::vector<RunRequest> consents = consentsFor(report);
     const QString what = held.size() == report.summary->held.size() ? m_tools.describe(report.summary->held)
                                                                     : Wording::models(std::ssize(held));
-    if (ask(m_window, tr("Let %1 on %2 delete rows that may not be recoverable?").arg(what, target),
-            lines.join('\n'), {consentCaption(consents.front())}) != 0)
+    if (askWarily(m_window, tr("Let %1 on %2 delete rows that may not be recoverable?").arg(what, target),
+                  lines.join('\n'), {consentCaption(consents.front())}) != 0)
         return;
     for (const RunRequest& consent : consents)
         m_tools.runs.enqueue({report.order.workspace, consent});
@@ -212,9 +212,9 @@ void BatchActions::confirmRebuild(const Workspace& workspace, NodeIndex index) {
                     .arg(Wording::span(node.config.batching->timeline, range));
         choices.prepend(tr("Only the selection"));
     }
-    const int answer =
-        ask(m_window, tr("Rebuild %1 on %2?").arg(toQt(node.name), toQt(workspace.dialect().target().name)),
-            body, choices);
+    const int answer = askWarily(
+        m_window, tr("Rebuild %1 on %2?").arg(toQt(node.name), toQt(workspace.dialect().target().name)), body,
+        choices);
     if (answer < 0)
         return;
     RunRequest request = design::requestFor(*workspace.manifest, index, Command::Run);

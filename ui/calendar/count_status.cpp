@@ -98,7 +98,8 @@ void CountBanner::askToScan() {
     for (const ShownCalendar* calendar : m_tools.calendarsIn(m_wholeProject))
         if (calendar->needsScan)
             nodes.push_back(calendar->node);
-    if (ask(this, tr("Scan to count %1?").arg(Wording::models(std::ssize(nodes))),
+    if (askWarily(
+            this, tr("Scan to count %1?").arg(Wording::models(std::ssize(nodes))),
             tr("One grouped query reads the time column of each table or view that has no partition metadata, those of "
                "the batched models upstream included. The warehouse bills for it."),
             {tr("Scan")}) == 0)

@@ -75,7 +75,7 @@ void SettingRow::present(const design::SettingState& state, const QStringList& c
     if ((typedIn() && typedIn()->isModified()) || (m_box && m_box->view()->isVisible()))
         return;
     if (m_check) {
-        m_check->setChecked(text == "true");
+        m_check->setChecked((text.isEmpty() ? toQt(state.field->fallback) : text) == "true");
         m_check->setEnabled(!state.computed);
     } else if (m_box) {
         presentChoices(text, choices);

@@ -56,8 +56,8 @@ void NodeCommands::remove(const std::string& node) {
         const std::string file = manifest->node(index).file;
         const QString body =
             tr("%1 and its entry in YAML are removed. Nothing in the warehouse is dropped.").arg(toQt(file));
-        if (ask(m_window, tr("Delete %1?").arg(toQt(manifest->node(index).name)),
-                body + warningOfReaders(*manifest, index), {tr("Delete")}) != 0)
+        if (askWarily(m_window, tr("Delete %1?").arg(toQt(manifest->node(index).name)),
+                      body + warningOfReaders(*manifest, index), {tr("Delete")}) != 0)
             return;
         m_disk.add(
             [manifest, index]() -> Result<> {

@@ -272,7 +272,7 @@ void RunsPanel::saveLog(const std::filesystem::path& file) {
 }
 
 void RunsPanel::askToPrune() {
-    const int answer = ask(
+    const int answer = askWarily(
         this, tr("Delete old logs?"),
         tr("The calendars keep their states, and what failed can still be retried. No row of the warehouse is touched."),
         {tr("All"), tr("Older than 30 days")});

@@ -6,8 +6,14 @@
 #include <QActionGroup>
 #include <QApplication>
 #include <QDir>
+#include <QKeyEvent>
 
 namespace daybook {
+namespace {
+
+constexpr QKeyCombination toEditor = Qt::CTRL | Qt::Key_E;
+
+} // namespace
 
 Menus::Menus(Parts& parts)
     : m_parts(parts), m_bar(new QMenuBar), m_project(new QMenu(tr("Open &Recent"), m_bar)),
@@ -25,7 +31,17 @@ Menus::Menus(Parts& parts)
          {&Bridge::folderChanged, &Bridge::workspaceChanged, &Bridge::currentModelChanged})
         connect(&parts.bridge, signal, this, &Menus::refresh);
     connect(parts.editors, &EditorTabs::currentChanged, this, &Menus::refresh);
+    connect(qApp, &QApplication::focusChanged, this, [this](QWidget*, QWidget* focused) {
+        if (focused)
+            focused->installEventFilter(this);
+    });
     refresh();
+}
+
+/// On X11 a text field would keep the editor's shortcut for itself, as a key to the end of its line.
+bool Menus::eventFilter(QObject*, QEvent* event) {
+    return event->type() == QEvent::ShortcutOverride &&
+           static_cast<QKeyEvent*>(event)->keyCombination() == toEditor;
 }
 
 QAction* Menus::add(QMenu* menu, const QString& text, const QKeySequence& keys, Needs needs,
@@ -112,7 +128,7 @@ void Menus::addViewMenu() {
                         {Panel::Lineage, tr("Lineage")},
                         {Panel::Runs, tr("Runs")},
                         {Panel::Problems, tr("Problems")}});
-    add(menu, tr("Editor"), Qt::CTRL | Qt::Key_E, Needs::File, [=] { editors->current()->setFocus(); });
+    add(menu, tr("Editor"), toEditor, Needs::File, [=] { editors->current()->setFocus(); });
     add(menu, tr("Filter Models"), Qt::CTRL | Qt::Key_L, Needs::Project,
         [this] { m_parts.models->focusFilter(); });
     add(menu, tr("Next File"), Qt::CTRL | Qt::Key_Tab, Needs::File, [=] { editors->showNext(1); });

@@ -24,6 +24,9 @@ public:
 signals:
     void layoutResetRequested();
 
+protected:
+    bool eventFilter(QObject* watched, QEvent* event) override;
+
 private:
     enum class Needs { Nothing, Project, Workspace, File, Model };
 

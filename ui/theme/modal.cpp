@@ -6,14 +6,10 @@
 #include <QScreen>
 
 namespace daybook {
+namespace {
 
-void keepOnScreen(QWidget* dialog) {
-    const QRect room = dialog->screen()->availableGeometry();
-    if (const int below = dialog->frameGeometry().bottom() - room.bottom(); dialog->isVisible() && below > 0)
-        dialog->move(dialog->x(), std::max(dialog->y() - below, room.top()));
-}
-
-int ask(QWidget* parent, const QString& title, const QString& body, const QStringList& choices) {
+int showQuestion(QWidget* parent, const QString& title, const QString& body, const QStringList& choices,
+                 bool wary) {
     QDialog dialog(parent);
     dialog.setObjectName("question");
     dialog.setWindowTitle(QDialog::tr("Daybook"));
@@ -37,7 +33,7 @@ int ask(QWidget* parent, const QString& title, const QString& body, const QStrin
         QPushButton* button = makeButton(plainCaption(captions[i]), last ? "primary" : "");
         row->addWidget(button);
         button->setAutoDefault(true);
-        if (last)
+        if (wary ? i == 0 : last)
             button->setFocus();
         QObject::connect(button, &QPushButton::clicked, &dialog, [&, i] {
             answer = i - 1;
@@ -46,6 +42,22 @@ int ask(QWidget* parent, const QString& title, const QString& body, const QStrin
     }
     dialog.exec();
     return answer;
+}
+
+} // namespace
+
+void keepOnScreen(QWidget* dialog) {
+    const QRect room = dialog->screen()->availableGeometry();
+    if (const int below = dialog->frameGeometry().bottom() - room.bottom(); dialog->isVisible() && below > 0)
+        dialog->move(dialog->x(), std::max(dialog->y() - below, room.top()));
+}
+
+int ask(QWidget* parent, const QString& title, const QString& body, const QStringList& choices) {
+    return showQuestion(parent, title, body, choices, false);
+}
+
+int askWarily(QWidget* parent, const QString& title, const QString& body, const QStringList& choices) {
+    return showQuestion(parent, title, body, choices, true);
 }
 
 } // namespace daybook

@@ -12,4 +12,7 @@ void keepOnScreen(QWidget* dialog);
 /// Cancel. With no choices it only informs.
 int ask(QWidget* parent, const QString& title, const QString& body, const QStringList& choices = {});
 
+/// The same for what deletes or costs money, where a stray Enter must cancel.
+int askWarily(QWidget* parent, const QString& title, const QString& body, const QStringList& choices);
+
 } // namespace daybook
