@@ -57,6 +57,7 @@ struct Shop {
         window.activateWindow();
         const Workspace workspace = project.open();
         bridge.open(workspace.manifest->options, workspace.fixedNow);
+        bridge.reload();
         bridge.setCurrentModel(salesNode);
         test::waitUntilIdle(tools);
     }
@@ -205,8 +206,8 @@ private slots:
 
         auto* table = test::child<LogTable>(shop.runs);
         test::click(&shop.window, "Wrote 0 rows");
-        QTRY_VERIFY(table->currentRow() && table->currentRow()->outcome() == Outcome::Succeeded);
-        QCOMPARE(rowName(*table->currentRow()), "2024-10-06");
+        QTRY_VERIFY(table->currentRow() && table->currentRow()->outcome() == Outcome::Succeeded &&
+                    rowName(*table->currentRow()) == "2024-10-06");
         test::click(&shop.window, "Failed, just now");
         QTRY_VERIFY(test::child<SqlView>(shop.runs)->text().contains("-- Error: "));
         std::string opened;

@@ -1,5 +1,7 @@
 #include "ui/support/shop_window.h"
 
+#include <QThread>
+
 using namespace daybook;
 using namespace daybook::test;
 
@@ -89,6 +91,20 @@ private slots:
         shop->project.model("sales", "select 7");
         QTRY_COMPARE(shop->code()->text(), "select 7");
         QVERIFY(!shop->parts().editors->current()->modified());
+    }
+
+    void followsAChangeMadeWhileTheProjectOpens() {
+        shop->parts().projects.open(shop->parts().bridge.options());
+        QThread::msleep(300); // the workers read the folder, and the window has yet to hear from them
+        shop->project.model("brand_new", "select 1");
+        QTRY_VERIFY(rowsOf(child<QListView>(shop->window.get(), "models")).contains("brand_new"));
+    }
+
+    void followsAFileWrittenInPlaceJustBeforeItsWatch() {
+        QFile file(shop->project.folder().path(products));
+        QVERIFY(file.open(QIODevice::Append) && file.write(", 2 as added") > 0 && file.flush());
+        shop->parts().bridge.requestModel("model.shop.products");
+        QTRY_VERIFY(shop->compiled()->text().contains("2 as added"));
     }
 
     void asksWhenBothSidesChanged() {

@@ -29,12 +29,13 @@ void Bridge::open(LoadOptions options, std::optional<Instant> fixedNow) {
     m_options = std::move(options);
     m_fixedNow = fixedNow;
     m_secretsJustTyped = !m_options.targetKeys.empty();
-    reload();
+    m_projectChanged = true;
     emit folderChanged();
 }
 
 void Bridge::close() {
     m_loader.cancel();
+    m_projectChanged = false;
     m_options = {};
     setCurrentModel({});
     dropWorkspace();
@@ -50,7 +51,7 @@ void Bridge::dropWorkspace() {
 }
 
 void Bridge::reload() {
-    m_projectChanged = true;
+    m_projectChanged = isOpen();
     load();
 }
 
@@ -115,6 +116,7 @@ void Bridge::load() {
 void Bridge::finishLoad(Result<Workspace> loaded) {
     const auto timeline = timelineOfNode(currentNode());
     const auto waiting = std::exchange(m_waiting, {});
+    const bool changed = std::exchange(m_projectChanged, false);
     m_loadError = loaded ? std::nullopt : std::optional(loaded.error());
     if (loaded) {
         m_workspace = *loaded;
@@ -126,7 +128,7 @@ void Bridge::finishLoad(Result<Workspace> loaded) {
     if (const auto now = timelineOfNode(currentNode()); now && timeline && now != timeline)
         setChosenBatch({});
     emit workspaceChanged();
-    if (std::exchange(m_projectChanged, false))
+    if (changed)
         emit projectChanged();
     if (waiting.empty())
         return;

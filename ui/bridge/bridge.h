@@ -18,11 +18,12 @@ class Bridge : public QObject {
 public:
     using QObject::QObject;
 
-    /// Loads the project in the background.
+    /// The project is read at the first `reload`. ProjectWatcher asks for that once it has listed the files,
+    /// so that no change can fall between the two.
     void open(LoadOptions options, std::optional<Instant> fixedNow = {});
     void close();
     bool isOpen() const { return !m_options.projectDir.empty(); }
-    bool loading() const { return m_loader.busy(); }
+    bool loading() const { return m_projectChanged || m_loader.busy(); }
     const LoadOptions& options() const { return m_options; }
     /// The loaded one, or else the one that was asked for.
     std::string targetName() const {
@@ -34,7 +35,7 @@ public:
     /// Why the latest load failed, if it did.
     const std::optional<Diagnostic>& loadError() const { return m_loadError; }
 
-    /// Each of these loads the project again.
+    /// Each of these loads the project in the background.
     void reload();
     /// Typed secrets are kept for this sitting, and go only with the connection that the target now names.
     void setTarget(const std::string& name, std::optional<design::TargetKeys> typedSecrets = {});

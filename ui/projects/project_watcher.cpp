@@ -15,14 +15,10 @@ constexpr std::size_t maxWatchedFolders = 1000;
 ProjectWatcher::ProjectWatcher(Bridge& bridge) : m_bridge(bridge) {
     m_settle.setSingleShot(true);
     m_settle.setInterval(150);
-    const auto soon = [this] {
-        if (!m_settle.isActive())
-            m_settle.start();
-    };
-    connect(&m_settle, &QTimer::timeout, this, [this, soon] { m_scanner.busy() ? soon() : scan(); });
-    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, soon);
-    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, soon);
-    connect(qGuiApp, &QGuiApplication::applicationStateChanged, this, soon);
+    connect(&m_settle, &QTimer::timeout, this, [this] { m_scanner.busy() ? scanSoon() : scan(); });
+    connect(&m_watcher, &QFileSystemWatcher::directoryChanged, this, &ProjectWatcher::scanSoon);
+    connect(&m_watcher, &QFileSystemWatcher::fileChanged, this, &ProjectWatcher::scanSoon);
+    connect(qGuiApp, &QGuiApplication::applicationStateChanged, this, &ProjectWatcher::scanSoon);
     connect(&bridge, &Bridge::folderChanged, this, [this] {
         m_files = {};
         watch();
@@ -51,13 +47,17 @@ void ProjectWatcher::scan() {
         [this](design::ProjectFiles files) { take(std::move(files)); });
 }
 
+void ProjectWatcher::scanSoon() {
+    if (!m_settle.isActive())
+        m_settle.start();
+}
+
 void ProjectWatcher::take(design::ProjectFiles files) {
     const std::string before = std::exchange(m_files, std::move(files)).fingerprint;
     watch();
     if (before == m_files.fingerprint)
         return;
-    if (!before.empty())
-        m_bridge.reload();
+    m_bridge.reload();
     emit filesChanged();
 }
 
@@ -71,8 +71,9 @@ void ProjectWatcher::watch() {
     for (const QString& path : m_watcher.directories() + m_watcher.files())
         if (!wanted.remove(path))
             m_watcher.removePath(path);
-    if (!wanted.isEmpty())
-        m_watcher.addPaths(wanted.values());
+    // A new watch tells nothing of what happened between the last scan and now.
+    if (!wanted.isEmpty() && m_watcher.addPaths(wanted.values()).size() < wanted.size())
+        scanSoon();
 }
 
 } // namespace daybook

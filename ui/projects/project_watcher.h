@@ -8,7 +8,7 @@
 
 namespace daybook {
 
-/// Notices when the project's files change on disk, and has the bridge load them again.
+/// Has the bridge load the project's files once they are listed, and again whenever they change on disk.
 class ProjectWatcher : public QObject {
     Q_OBJECT
 public:
@@ -24,6 +24,7 @@ signals:
     void filesChanged();
 
 private:
+    void scanSoon();
     void take(design::ProjectFiles files);
     void watch();
 

@@ -145,7 +145,11 @@ void RunsPanel::loadRuns() {
         [path, filter](std::stop_token) {
             return History::open(path).and_then([&](const History& history) { return history.runs(filter); });
         },
-        [this](const Result<std::vector<RunRecord>>& runs) { presentRuns(runs); });
+        [this](const Result<std::vector<RunRecord>>& runs) {
+            presentRuns(runs);
+            if (m_behind)
+                followHistory();
+        });
 }
 
 void RunsPanel::presentRuns(const Result<std::vector<RunRecord>>& runs) {

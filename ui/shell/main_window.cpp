@@ -67,10 +67,6 @@ MainWindow::MainWindow()
     connect(&m_menus, &Menus::layoutResetRequested, this, &MainWindow::resetLayout);
     connect(&m_parts.bridge, &Bridge::folderChanged, this, &MainWindow::followProject);
     connect(&m_parts.bridge, &Bridge::projectChanged, this, &MainWindow::showLoadError);
-    connect(&m_parts.watcher, &ProjectWatcher::filesChanged, this, [this] {
-        if (!m_loadError->isHidden())
-            showLoadError();
-    });
     connect(&m_parts.bridge, &Bridge::workspaceChanged, this, [this] {
         if (!m_parts.bridge.loadError())
             m_loadError->hide();

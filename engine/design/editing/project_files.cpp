@@ -18,9 +18,10 @@ namespace fs = std::filesystem;
 constexpr std::string_view byteOrderMark = "\xEF\xBB\xBF";
 
 bool isGenerated(const fs::path& folder, int depth) {
-    static const std::set<fs::path> names{"target", "logs", "dbt_packages", "dbt_modules", "node_modules"};
+    static const std::set<fs::path> ofDbt{"target", "logs", "dbt_packages", "dbt_modules"};
     std::error_code ignored;
-    return depth == 0 && (names.contains(folder.filename()) || fs::exists(folder / "pyvenv.cfg", ignored));
+    return (depth == 0 && ofDbt.contains(folder.filename())) || folder.filename() == "node_modules" ||
+           fs::exists(folder / "pyvenv.cfg", ignored);
 }
 
 std::string fileStamp(const fs::path& path) {

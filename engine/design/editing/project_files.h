@@ -7,7 +7,7 @@
 
 namespace daybook::design {
 
-/// The files that a person edits: not those that dbt writes or installs, nor hidden ones.
+/// The files that a person edits: not those that dbt, npm or pip write or install, nor hidden ones.
 struct ProjectFiles {
     std::vector<std::string> files; ///< Relative to the project, in order.
     std::vector<std::filesystem::path> folders;

@@ -87,6 +87,7 @@ struct PanelOnShow {
     void open(const test::TestProject& project) {
         const Workspace workspace = project.open();
         bridge.open(workspace.manifest->options, workspace.fixedNow);
+        bridge.reload();
         runLoopUntil(
             [&] { return !bridge.loading() && !tools.calendars.loading() && !tools.calendars.counting(); });
     }

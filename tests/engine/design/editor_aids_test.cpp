@@ -47,11 +47,13 @@ TEST(TableExport, KeepsTextAsTextInASpreadsheet) {
     EXPECT_EQ(toTabSeparated({{"-a", "b\tc"}}), "'-a\t\"b\tc\"");
 }
 
-TEST(Search, ReadsUnsavedTextAndPassesOverWhatDbtWrites) {
+TEST(Search, ReadsUnsavedTextAndPassesOverWhatToolsWrite) {
     const test::Scratch folder;
     folder.write("models/a.sql", "select 1\r\n-- 売上 Total\r\n");
     folder.write("models/b.sql", "total");
-    folder.write("target/compiled/a.sql", "total");
+    for (const char* file : {"target/compiled/a.sql", "reports/node_modules/a.sql", "tools/env/pyvenv.cfg",
+                             "tools/env/lib/a.sql"})
+        folder.write(file, "total");
     const LoadOptions options{.projectDir = folder.path(), .buffers = {{"models/b.sql", "subtotal"}}};
     EXPECT_EQ(must(searchProject(options, {"total"})).size(), 2);
     const auto words = must(searchProject(options, {.text = "total", .wholeWord = true}));
