@@ -35,7 +35,6 @@ void Bridge::open(LoadOptions options, std::optional<Instant> fixedNow) {
 
 void Bridge::close() {
     m_loader.cancel();
-    m_projectChanged = false;
     m_options = {};
     setCurrentModel({});
     dropWorkspace();
@@ -51,7 +50,7 @@ void Bridge::dropWorkspace() {
 }
 
 void Bridge::reload() {
-    m_projectChanged = isOpen();
+    m_projectChanged = true;
     load();
 }
 

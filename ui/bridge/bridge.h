@@ -23,7 +23,7 @@ public:
     void open(LoadOptions options, std::optional<Instant> fixedNow = {});
     void close();
     bool isOpen() const { return !m_options.projectDir.empty(); }
-    bool loading() const { return m_projectChanged || m_loader.busy(); }
+    bool loading() const { return isOpen() && (m_projectChanged || m_loader.busy()); }
     const LoadOptions& options() const { return m_options; }
     /// The loaded one, or else the one that was asked for.
     std::string targetName() const {
