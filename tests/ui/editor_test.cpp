@@ -1,5 +1,6 @@
 #include "design/aids/colouring.h"
 #include "ui/support/shop_window.h"
+#include "ui/theme/theme.h"
 
 #include <QInputMethodEvent>
 
@@ -53,6 +54,20 @@ private slots:
         const CodeEditor seed(languageOf("seeds/shops.csv"));
         QCOMPARE(seed.SendScintilla(QsciScintilla::SCI_GETIDLESTYLING),
                  long{QsciScintilla::SC_IDLESTYLING_NONE});
+    }
+
+    void codeIsMonospacedWhereItsFontIsNotInstalled() {
+        struct View : CodeView {
+            using CodeView::CodeView;
+            using CodeView::setCodeFont;
+        } view(Language::Sql);
+        QFont font = theme::font(theme::Font::Code);
+        font.setFamilies({"Not Installed"});
+        view.setCodeFont(font);
+        const auto widthOf = [&](const char* text) {
+            return view.SendScintilla(QsciScintilla::SCI_TEXTWIDTH, QsciScintilla::STYLE_DEFAULT, text);
+        };
+        QCOMPARE(widthOf("iiii"), widthOf("WWWW"));
     }
 
     void putsNoCommentInsideATag() {

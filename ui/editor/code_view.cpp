@@ -5,6 +5,7 @@
 #include "ui/theme/theme.h"
 
 #include <QContextMenuEvent>
+#include <QFontInfo>
 #include <QMenu>
 #include <Qsci/qscicommandset.h>
 #include <Qsci/qscilexeryaml.h>
@@ -145,7 +146,8 @@ void CodeView::restyle() {
 void CodeView::restyleText() {
     const theme::Colors& colors = theme::colors();
     const double points = m_font.pixelSize() * 72.0 / logicalDpiY();
-    SendScintilla(SCI_STYLESETFONT, STYLE_DEFAULT, m_font.family().toUtf8().constData());
+    // Scintilla takes a family's name but no style hint, so it is given the family that Qt matched.
+    SendScintilla(SCI_STYLESETFONT, STYLE_DEFAULT, QFontInfo(m_font).family().toUtf8().constData());
     SendScintilla(SCI_STYLESETSIZEFRACTIONAL, STYLE_DEFAULT, qRound(points * int{SC_FONT_SIZE_MULTIPLIER}));
     SendScintilla(SCI_STYLESETBACK, STYLE_DEFAULT, colors.surface);
     SendScintilla(SCI_STYLESETFORE, STYLE_DEFAULT, colors.text);
